@@ -1,0 +1,83 @@
+#pragma once
+
+#include <concepts>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include <scoria/core/vulkan.hpp>
+
+namespace scoria {
+
+enum class ErrorKind { invalid_argument, unsupported, no_device, out_of_memory, device_lost, shader, vulkan };
+
+/// The one exception type. A call that throws leaves its objects usable.
+class Error : public std::runtime_error {
+ public:
+  Error(ErrorKind kind, const std::string& message, VkResult result = VK_SUCCESS)
+      : std::runtime_error(message), kind_(kind), result_(result) {}
+
+  [[nodiscard]] ErrorKind kind() const noexcept { return kind_; }
+  /// What the failing Vulkan call returned; VK_SUCCESS if Scoria refused before making one.
+  [[nodiscard]] VkResult result() const noexcept { return result_; }
+
+ private:
+  ErrorKind kind_;
+  VkResult result_;
+};
+
+namespace detail {
+
+inline void append(std::string& text, std::string_view part) { text += part; }
+template <std::integral Number>
+void append(std::string& text, Number part) {
+  text += std::to_string(part);
+}
+
+/// Joins strings and integers, whatever the locale.
+template <class... Parts>
+[[nodiscard]] std::string concat(const Parts&... parts) {
+  std::string text;
+  (append(text, parts), ...);
+  return text;
+}
+
+template <class... Parts>
+[[noreturn]] void fail(ErrorKind kind, const Parts&... parts) {
+  throw Error(kind, concat(parts...));
+}
+
+[[noreturn]] inline void fail_call(VkResult result, std::string_view what) {
+  const auto error = [&](ErrorKind kind, std::string_view reason) {
+    return Error(kind, concat(what, " failed: ", reason, " (VkResult ", static_cast<int>(result), ")."), result);
+  };
+  switch (result) {
+    case VK_ERROR_OUT_OF_HOST_MEMORY:
+      throw error(ErrorKind::out_of_memory, "the host is out of memory");
+    case VK_ERROR_OUT_OF_DEVICE_MEMORY:
+      throw error(ErrorKind::out_of_memory, "the device is out of memory; free buffers or work in smaller pieces");
+    case VK_ERROR_TOO_MANY_OBJECTS:
+    case VK_ERROR_OUT_OF_POOL_MEMORY:
+    case VK_ERROR_FRAGMENTED_POOL:
+    case VK_ERROR_MEMORY_MAP_FAILED:
+      throw error(ErrorKind::out_of_memory, "the driver has no room for another object; free some");
+    case VK_ERROR_DEVICE_LOST:
+      throw error(ErrorKind::device_lost, "the device was lost; destroy its objects and create a new Device");
+    case VK_ERROR_LAYER_NOT_PRESENT:
+    case VK_ERROR_EXTENSION_NOT_PRESENT:
+    case VK_ERROR_FEATURE_NOT_PRESENT:
+    case VK_ERROR_FORMAT_NOT_SUPPORTED:
+      throw error(ErrorKind::unsupported, "a layer, extension, feature or format is not supported");
+    default:
+      throw error(ErrorKind::vulkan, "the driver reported an error");
+  }
+}
+
+/// Throws if `result` is an error. `what` names the call or the action.
+inline VkResult check(VkResult result, std::string_view what) {
+  if (result < VK_SUCCESS) fail_call(result, what);
+  return result;
+}
+
+}  // namespace detail
+}  // namespace scoria
