@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.21...3.25)
+project(scoria VERSION 0.1.0 DESCRIPTION "GPU compute on Vulkan: sort, scan, FFT and your own kernels" LANGUAGES CXX)
+
+set(scoria_include_dir "${PROJECT_SOURCE_DIR}/include")
+set(scoria_hints "${PROJECT_SOURCE_DIR}/.deps/usr")
+include(cmake/scoria-targets.cmake)
+
+if(NOT TARGET scoria::headers)
+  message(FATAL_ERROR "${scoria_headers_missing}")
+endif()
+foreach(component IN ITEMS scoria glsl fft)
+  if(NOT TARGET scoria::${component})
+    message(STATUS "${scoria_${component}_missing}")
+  endif()
+endforeach()
+
+# A parent project gets the targets and nothing else.
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/develop.cmake)
+endif()
