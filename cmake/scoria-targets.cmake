@@ -26,7 +26,7 @@ macro(_scoria_give_up name reason)
 endmacro()
 
 function(_scoria_define_headers)
-  if(NOT TARGET Vulkan::Headers)
+  if(NOT TARGET Vulkan::Headers AND NOT SCORIA_VULKAN_INCLUDE_DIR)
     find_package(VulkanHeaders CONFIG QUIET)
   endif()
   if(TARGET Vulkan::Headers)
