@@ -7,6 +7,8 @@
 # The targets are imported, so a library that links them can be exported without exporting Scoria. The little that
 # is compiled (sources/) is compiled by the consumer's toolchain, which keeps the package free of binaries.
 
+include("${CMAKE_CURRENT_LIST_DIR}/scoria-shaders.cmake")
+
 function(_scoria_add_target name)
   add_library(scoria::${name} INTERFACE IMPORTED GLOBAL)
   target_link_libraries(scoria::${name} INTERFACE ${ARGN})
