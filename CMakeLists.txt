@@ -16,5 +16,6 @@ endforeach()
 
 # A parent project gets the targets and nothing else.
 if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/install.cmake)
   include(cmake/develop.cmake)
 endif()
