@@ -12,7 +12,7 @@ write_basic_package_version_file(package/scoria-config-version.cmake COMPATIBILI
 
 install(DIRECTORY include/scoria TYPE INCLUDE)
 install(DIRECTORY cmake/sources DESTINATION "${config_dir}")
-install(FILES cmake/scoria-targets.cmake "${PROJECT_BINARY_DIR}/package/scoria-config.cmake"
+install(FILES cmake/scoria-targets.cmake cmake/scoria-shaders.cmake "${PROJECT_BINARY_DIR}/package/scoria-config.cmake"
   "${PROJECT_BINARY_DIR}/package/scoria-config-version.cmake" DESTINATION "${config_dir}")
 install(FILES LICENSE TYPE DOC)
 
