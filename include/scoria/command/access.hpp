@@ -1,0 +1,25 @@
+#pragma once
+
+#include <scoria/core/access.hpp>
+#include <scoria/memory/span.hpp>
+
+namespace scoria {
+
+/// The part of the device that makes an access.
+enum class Stage { compute, transfer, indirect };
+
+/// What a command does to a range. Like its ByteRange it owns nothing.
+struct BufferAccess {
+  ByteRange range;
+  Access access = Access::read;
+  Stage stage = Stage::compute;
+};
+
+/// As arguments of a Kernel, these three pass the range's address in the push constants and declare the access.
+[[nodiscard]] BufferAccess reads(const DeviceRange auto& range) noexcept { return {range.bytes(), Access::read}; }
+[[nodiscard]] BufferAccess writes(const WritableRange auto& range) noexcept { return {range.bytes(), Access::write}; }
+[[nodiscard]] BufferAccess updates(const WritableRange auto& range) noexcept {
+  return {range.bytes(), Access::read_write};
+}
+
+}  // namespace scoria

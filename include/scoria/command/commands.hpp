@@ -1,0 +1,269 @@
+#pragma once
+
+#include <array>
+#include <cstring>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <scoria/command/observer.hpp>
+#include <scoria/command/scratch.hpp>
+#include <scoria/command/tracker.hpp>
+#include <scoria/query/query_pool.hpp>
+
+namespace scoria {
+
+/// Describes a command buffer that the host has begun, outside any render pass.
+struct HostCommands {
+  /// The host's earlier work that Scoria's commands must follow.
+  Scope after = {};
+  /// By default that of the device's first queue.
+  std::optional<std::uint32_t> family = {};
+};
+
+/// What the commands in a host's command buffer need. Drop it once that buffer has run for the last time.
+class Retained {
+ public:
+  Retained() = default;
+  Retained(const Device& device, std::shared_ptr<detail::Recording> recording)
+      : held_(std::make_unique<Held>(Held{device, std::move(recording)})) {}
+
+ private:
+  struct Held {
+    Device device;
+    std::shared_ptr<detail::Recording> recording;
+  };
+
+  std::unique_ptr<Held> held_;
+};
+
+/// A list of commands being recorded. It inserts the barriers between them and keeps what they use alive. One thread
+/// at a time may use it.
+class Commands {
+ public:
+  /// Names the commands that are recorded while it lives, for observers.
+  class Step {
+   public:
+    Step(Commands& cmd, std::string_view name) : cmd_(cmd) {
+      try {
+        for (; begun_ < cmd.observers_.size(); ++begun_) cmd.observers_[begun_]->begin_step(cmd, name);
+      } catch (...) {
+        end();
+        throw;
+      }
+    }
+    Step(const Step&) = delete;
+    Step& operator=(const Step&) = delete;
+    ~Step() { end(); }
+
+   private:
+    void end() noexcept {
+      while (begun_ > 0) cmd_.observers_[--begun_]->end_step(cmd_);
+    }
+
+    Commands& cmd_;
+    std::size_t begun_ = 0;
+  };
+
+  /// Records into the host's command buffer until `finish`. The compute pipeline, descriptor sets and push constants
+  /// are left changed.
+  [[nodiscard]] static Commands wrap(const Device& device, VkCommandBuffer buffer, const HostCommands& host = {}) {
+    if (buffer == VK_NULL_HANDLE) detail::fail(ErrorKind::invalid_argument, "The host's VkCommandBuffer is null.");
+    const std::vector<std::uint32_t>& families = device.state().families;
+    const std::uint32_t family = host.family.value_or(families.front());
+    if (std::find(families.begin(), families.end(), family) == families.end()) {
+      detail::fail(ErrorKind::invalid_argument, "The host's command buffer is for queue family ", family,
+                   ", but the Device has no queue of it. Add one to HostDevice::more_queues.");
+    }
+    auto recording = std::make_shared<detail::Recording>();
+    recording->buffer.handle = buffer;
+    recording->buffer.family = family;
+    return {device, std::move(recording), host.after};
+  }
+
+  /// Ends the recording into a host's command buffer with a barrier to the host's `next` use.
+  [[nodiscard]] Retained finish(const Scope& next = {}) {
+    if (open().buffer.pool) {
+      detail::fail(ErrorKind::invalid_argument, "finish is for Commands::wrap; a Queue finishes its own lists.");
+    }
+    if (next.stages == 0) detail::fail(ErrorKind::invalid_argument, "finish: the next use names no stage.");
+    tracker_.barrier(detail::BarrierPlanner::all_uses(computes_), next);
+    return {device_, close()};
+  }
+
+  Commands(Commands&&) noexcept = default;
+
+  [[nodiscard]] const Device& device() const noexcept { return device_; }
+  [[nodiscard]] VkCommandBuffer handle() const { return open().buffer.handle; }
+  [[nodiscard]] std::uint32_t family() const { return open().buffer.family; }
+
+  /// The ranges must have one length and must not overlap.
+  template <DeviceRange From, WritableRange To>
+  requires std::same_as<ValueOf<From>, ValueOf<To>>
+  void copy(const From& from, const To& to) {
+    if (from.size() != to.size()) {
+      detail::fail(ErrorKind::invalid_argument, "copy: the source has ", from.size(), " elements and the target ",
+                   to.size(), ". Take a subspan of the longer.");
+    }
+    copy_bytes(from.bytes(), to.bytes());
+  }
+
+  template <WritableRange To>
+  void fill(const To& to, const ValueOf<To>& value) {
+    fill_bytes(to.bytes(), std::as_bytes(std::span(&value, 1)));
+  }
+
+  template <class Kind>
+  void reset(const QueryPool<Kind>& pool) {
+    require_compute("reset");
+    tracker_.use(pool.record(), true);
+    device_.functions().vkCmdResetQueryPool(handle(), pool.handle(), 0, pool.size());
+  }
+
+  /// Stamps the moment at which all earlier commands have finished.
+  void timestamp(const QueryPool<Timestamp>& pool, std::uint32_t index) {
+    if (index >= pool.size()) {
+      detail::fail(ErrorKind::invalid_argument, "timestamp: query ", index, " is not among the pool's ", pool.size(),
+                   ".");
+    }
+    VkCommandBuffer buffer = handle();
+    tracker_.use(pool.record(), true);
+    device_.functions().vkCmdWriteTimestamp(buffer, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool.handle(), index);
+  }
+
+  // What dispatchers, the library's and users', are built from.
+
+  [[nodiscard]] Scratch scratch(VkDeviceSize bytes) { return scratch_.take(device_, bytes); }
+  [[nodiscard]] Step step(std::string_view name) { return {*this, name}; }
+  void observe(std::shared_ptr<Observer> observer) { observers_.push_back(std::move(observer)); }
+
+  /// Has `record(VkCommandBuffer)` record a raw Vulkan command after the barrier that its accesses need.
+  template <std::invocable<VkCommandBuffer> Record>
+  void declare(std::string_view name, std::span<const BufferAccess> accesses, Record record) {
+    VkCommandBuffer buffer = handle();
+    for (const BufferAccess& use : accesses) {
+      if (use.stage != Stage::transfer) require_compute(name);
+      tracker_.check_usable(name, use.range, 0);
+    }
+    tracker_.order(accesses);
+    for (const auto& observer : observers_) observer->begin_command(*this, {name, accesses});
+    record(buffer);
+    for (const auto& observer : observers_) observer->end_command(*this);
+  }
+
+  /// Throws what a command that needs `usage` of `range` would, so that a dispatcher can refuse before it records.
+  void check_usable(std::string_view name, const ByteRange& range,
+                    VkBufferUsageFlags usage = VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) const {
+    static_cast<void>(open());
+    tracker_.check_usable(name, range, usage);
+  }
+
+  /// Throws unless this list can run `device`'s kernels.
+  void check_computes(std::string_view name, const Device& device) const {
+    if (device != device_)
+      detail::fail(ErrorKind::invalid_argument, name, " belongs to another Device than this list.");
+    require_compute(name);
+  }
+
+  /// Keeps `object` until the list has run for the last time. It must not keep the Device alive.
+  template <class T>
+  void retain(const std::shared_ptr<T>& object) {
+    static_cast<void>(open());
+    tracker_.retain(object);
+  }
+
+  /// A set that lives as long as the list. `sizes` counts the layout's descriptors by type.
+  [[nodiscard]] VkDescriptorSet allocate_descriptor_set(VkDescriptorSetLayout layout,
+                                                        std::span<const VkDescriptorPoolSize> sizes) {
+    return open().descriptors.allocate(device_.state(), layout, sizes);
+  }
+
+ private:
+  friend class Queue;
+
+  /// The opening barrier is what makes the lists of a queue run in order.
+  Commands(const Device& device, std::shared_ptr<detail::Recording> recording, const Scope& after)
+      : device_(device),
+        recording_(std::move(recording)),
+        tracker_(device.state(), *recording_),
+        observers_(device.state().slot<detail::DeviceObservers>().living()),
+        computes_(detail::can_compute(device.info().queue_families[recording_->buffer.family])) {
+    if (after.stages != 0) tracker_.barrier(after, detail::BarrierPlanner::all_uses(computes_));
+  }
+
+  [[nodiscard]] detail::Recording& open() const {
+    if (!recording_) detail::fail(ErrorKind::invalid_argument, "These Commands are finished. Begin new ones.");
+    return *recording_;
+  }
+
+  [[nodiscard]] std::shared_ptr<detail::Recording> close() noexcept {
+    if (tracker_.writes_mapped_memory()) {
+      tracker_.barrier(detail::BarrierPlanner::all_uses(computes_),
+                       {VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT});
+    }
+    scratch_ = {};
+    return std::move(recording_);
+  }
+
+  void require_compute(std::string_view name) const {
+    static_cast<void>(open());
+    if (!computes_) {
+      detail::fail(ErrorKind::invalid_argument, name, ": this list is for a transfer-only queue. Use a compute queue.");
+    }
+  }
+
+  void copy_bytes(const ByteRange& from, const ByteRange& to) {
+    check_usable("copy", from, VK_BUFFER_USAGE_TRANSFER_SRC_BIT);
+    check_usable("copy", to, VK_BUFFER_USAGE_TRANSFER_DST_BIT);
+    if (from.overlaps(to))
+      detail::fail(ErrorKind::invalid_argument, "copy: the ranges overlap. Copy through another buffer.");
+    if (to.size == 0) return;
+    const std::array accesses{BufferAccess{from, Access::read, Stage::transfer},
+                              BufferAccess{to, Access::write, Stage::transfer}};
+    declare("copy", accesses, [&](VkCommandBuffer buffer) {
+      const VkBufferCopy region{from.offset, to.offset, to.size};
+      device_.functions().vkCmdCopyBuffer(buffer, from.handle(), to.handle(), 1, &region);
+    });
+  }
+
+  void fill_bytes(const ByteRange& to, std::span<const std::byte> pattern) {
+    check_usable("fill", to, VK_BUFFER_USAGE_TRANSFER_DST_BIT);
+    if (to.size == 0) return;
+    std::array<std::byte, 4> word{};
+    bool is_words = to.offset % 4 == 0 && to.size % 4 == 0;
+    for (std::size_t i = 0; i < 4 * pattern.size(); ++i) {
+      if (i < 4) word[i] = pattern[i % pattern.size()];
+      is_words = is_words && word[i % 4] == pattern[i % pattern.size()];
+    }
+    if (!is_words) return fill_by_copies(to, pattern);
+    declare("fill", std::array{BufferAccess{to, Access::write, Stage::transfer}}, [&](VkCommandBuffer buffer) {
+      device_.functions().vkCmdFillBuffer(buffer, to.handle(), to.offset, to.size, std::bit_cast<std::uint32_t>(word));
+    });
+  }
+
+  /// Vulkan fills only whole words with one word.
+  void fill_by_copies(const ByteRange& to, std::span<const std::byte> pattern) {
+    const VkDeviceSize run = (std::min)(to.size, detail::round_up<VkDeviceSize>(1U << 20U, pattern.size()));
+    const Buffer<std::byte> seed(device_, run, {.memory = Memory::upload});
+    const detail::BufferRecord& record = *seed.bytes().owner->record;
+    for (VkDeviceSize at = 0; at < run; at += pattern.size())
+      std::memcpy(record.mapped() + at, pattern.data(), pattern.size());
+    record.flush(0, run);
+    for (VkDeviceSize at = 0; at < to.size; at += run) {
+      const VkDeviceSize bytes = (std::min)(run, to.size - at);
+      copy_bytes({seed.bytes().owner, 0, bytes}, {to.owner, to.offset + at, bytes});
+    }
+  }
+
+  Device device_;
+  std::shared_ptr<detail::Recording> recording_;
+  detail::Tracker tracker_;
+  detail::ScratchArena scratch_;
+  std::vector<std::shared_ptr<Observer>> observers_;
+  bool computes_;
+};
+
+}  // namespace scoria

@@ -1,0 +1,137 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+
+#include <scoria/command/access.hpp>
+
+namespace scoria {
+
+/// One side of a barrier.
+struct Scope {
+  VkPipelineStageFlags stages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+  VkAccessFlags access = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
+
+  Scope& operator|=(const Scope& other) noexcept {
+    stages |= other.stages;
+    access |= other.access;
+    return *this;
+  }
+};
+
+namespace detail {
+
+/// Commands of a list are numbered from 1.
+using Serial = std::uint64_t;
+
+/// For each byte of a buffer, the last commands that wrote and read it.
+class RangeHistory {
+ public:
+  /// The latest command that an access must follow; 0 if there is none.
+  [[nodiscard]] Serial latest_conflict(VkDeviceSize begin, VkDeviceSize end, Access access) const noexcept {
+    Serial latest = 0;
+    for (auto piece = std::prev(pieces_.upper_bound(begin)); piece != pieces_.end() && piece->first < end; ++piece) {
+      latest = (std::max)({latest, piece->second.write, is_write(access) ? piece->second.read : 0});
+    }
+    return latest;
+  }
+
+  void note(VkDeviceSize begin, VkDeviceSize end, Access access, Serial command) {
+    const auto first = split(begin);
+    const auto last = split(end);
+    if (is_write(access)) {
+      first->second = {command, 0};
+      pieces_.erase(std::next(first), last);
+    } else {
+      for (auto piece = first; piece != last; ++piece) piece->second.read = command;
+    }
+  }
+
+ private:
+  struct Last {
+    Serial write = 0;
+    Serial read = 0;
+  };
+
+  std::map<VkDeviceSize, Last>::iterator split(VkDeviceSize offset) {
+    const auto after = pieces_.upper_bound(offset);
+    const auto piece = std::prev(after);
+    return piece->first == offset ? piece : pieces_.emplace_hint(after, offset, piece->second);
+  }
+
+  /// Each piece reaches from its key to the next.
+  std::map<VkDeviceSize, Last> pieces_{{0, {}}};
+};
+
+struct Barrier {
+  Scope before{0, 0};
+  Scope after{0, 0};
+};
+
+/// Decides on the barrier before each command. A barrier covers all memory and all earlier commands, but holds up only
+/// the stages that need it now, so what is known of each stage is the last command that it already follows.
+class BarrierPlanner {
+ public:
+  [[nodiscard]] Serial next_command() const noexcept { return next_; }
+
+  /// The next command accesses, in `stage`, memory that command `conflict` touched.
+  void require(Stage stage, Serial conflict) noexcept {
+    StageState& state = stages_[static_cast<std::size_t>(stage)];
+    state.needs_barrier |= conflict > state.follows;
+    state.in_next_command = true;
+  }
+
+  /// Ends the next command's requirements.
+  [[nodiscard]] std::optional<Barrier> advance() noexcept {
+    Barrier barrier;
+    for (std::size_t to = 0; to < stages_.size(); ++to) {
+      if (!std::exchange(stages_[to].needs_barrier, false)) continue;
+      barrier.after |= uses[to];
+      for (std::size_t from = 0; from < stages_.size(); ++from) {
+        if (stages_[from].last_used > stages_[to].follows)
+          barrier.before |= {uses[from].stages, uses[from].access & stores};
+      }
+      stages_[to].follows = next_ - 1;
+    }
+    for (StageState& state : stages_) {
+      if (std::exchange(state.in_next_command, false)) state.last_used = next_;
+    }
+    ++next_;
+    return barrier.after.stages != 0 ? std::optional(barrier) : std::nullopt;
+  }
+
+  /// Every stage that a queue with or without compute runs.
+  [[nodiscard]] static Scope all_uses(bool computes) noexcept {
+    Scope all = uses[static_cast<std::size_t>(Stage::transfer)];
+    for (const Scope& use : uses) {
+      if (computes) all |= use;
+    }
+    return all;
+  }
+
+ private:
+  struct StageState {
+    Serial follows = 0;
+    Serial last_used = 0;
+    bool needs_barrier = false;
+    bool in_next_command = false;
+  };
+
+  static constexpr VkAccessFlags stores = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT;
+  /// By Stage.
+  static constexpr std::array<Scope, 3> uses{{
+      {VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+       VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_UNIFORM_READ_BIT},
+      {VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT},
+      {VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT, VK_ACCESS_INDIRECT_COMMAND_READ_BIT},
+  }};
+
+  std::array<StageState, 3> stages_{};
+  Serial next_ = 1;
+};
+
+}  // namespace detail
+}  // namespace scoria

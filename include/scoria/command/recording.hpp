@@ -1,0 +1,86 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include <scoria/device/state.hpp>
+#include <scoria/pipeline/descriptors.hpp>
+
+namespace scoria::detail {
+
+/// A command buffer with a pool to itself, so that any thread may record it.
+struct CommandBuffer {
+  Handle<VkCommandPool> pool;
+  VkCommandBuffer handle = VK_NULL_HANDLE;
+  std::uint32_t family = 0;
+};
+
+/// Keeps finished command buffers for reuse.
+class CommandBufferStock {
+ public:
+  static constexpr std::string_view slot_name = "command buffers";
+
+  explicit CommandBufferStock(const DeviceState& device) : device_(device) { spare_.reserve(most_kept); }
+
+  [[nodiscard]] CommandBuffer take(std::uint32_t family) {
+    if (CommandBuffer used = take_spare(family); used.pool) {
+      check(device_.vk.vkResetCommandPool(device_.handle.get(), used.pool.get(), 0), "vkResetCommandPool");
+      return used;
+    }
+    const VkCommandPoolCreateInfo pool{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, 0, family};
+    CommandBuffer made{
+        device_.create(device_.vk.vkCreateCommandPool, device_.vk.vkDestroyCommandPool, pool, "vkCreateCommandPool"),
+        VK_NULL_HANDLE, family};
+    const VkCommandBufferAllocateInfo info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr, made.pool.get(),
+                                           VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
+    check(device_.vk.vkAllocateCommandBuffers(device_.handle.get(), &info, &made.handle), "vkAllocateCommandBuffers");
+    return made;
+  }
+
+  void give_back(CommandBuffer buffer) noexcept {
+    const std::lock_guard lock(mutex_);
+    if (spare_.size() < most_kept) spare_.push_back(std::move(buffer));
+  }
+
+ private:
+  static constexpr std::size_t most_kept = 64;
+
+  CommandBuffer take_spare(std::uint32_t family) {
+    const std::lock_guard lock(mutex_);
+    for (std::size_t i = spare_.size(); i-- > 0;) {
+      if (spare_[i].family != family) continue;
+      std::swap(spare_[i], spare_.back());
+      CommandBuffer found = std::move(spare_.back());
+      spare_.pop_back();
+      return found;
+    }
+    return {};
+  }
+
+  const DeviceState& device_;
+  std::mutex mutex_;
+  std::vector<CommandBuffer> spare_;
+};
+
+/// All that a recorded list needs until it has run for the last time. It does not keep the device alive.
+struct Recording {
+  Recording() = default;
+  Recording(const Recording&) = delete;
+  Recording& operator=(const Recording&) = delete;
+  ~Recording() {
+    // Resources first: once it is in stock, another thread may reset the command buffer that refers to them.
+    retained.clear();
+    descriptors = {};
+    if (stock != nullptr) stock->give_back(std::move(buffer));
+  }
+
+  CommandBuffer buffer;                 ///< Without a pool, it is the host's.
+  CommandBufferStock* stock = nullptr;  ///< Where it came from.
+  DescriptorArena descriptors;
+  std::vector<std::shared_ptr<const void>> retained;
+  std::vector<ResourceUse> uses;
+};
+
+}  // namespace scoria::detail

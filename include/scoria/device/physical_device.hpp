@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include <scoria/device/info.hpp>
+#include <scoria/device/instance_state.hpp>
+
+namespace scoria {
+
+/// A GPU that an Instance can see. Cheap to copy; keeps the instance alive.
+class PhysicalDevice {
+ public:
+  PhysicalDevice(std::shared_ptr<const detail::InstanceState> instance, VkPhysicalDevice handle)
+      : instance_(std::move(instance)),
+        handle_(handle),
+        info_(std::make_shared<const DeviceInfo>(detail::read_info(*instance_, handle))) {}
+
+  [[nodiscard]] VkPhysicalDevice handle() const noexcept { return handle_; }
+  [[nodiscard]] VkInstance instance_handle() const noexcept { return instance_->handle.get(); }
+  [[nodiscard]] const DeviceInfo& info() const noexcept { return *info_; }
+  [[nodiscard]] const detail::InstanceFunctions& functions() const noexcept { return *instance_->functions; }
+  [[nodiscard]] const detail::InstanceState& instance_state() const noexcept { return *instance_; }
+
+ private:
+  std::shared_ptr<const detail::InstanceState> instance_;
+  VkPhysicalDevice handle_;
+  std::shared_ptr<const DeviceInfo> info_;
+};
+
+}  // namespace scoria

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <cstdint>
+
+#include <scoria/core/size.hpp>
+#include <scoria/memory/span.hpp>
+
+namespace scoria {
+namespace detail {
+
+struct Grid {
+  template <std::integral X, std::integral Y = int, std::integral Z = int>
+  explicit Grid(X x, Y y = 1, Z z = 1)
+      : counts{checked_cast<std::uint32_t>(x, "A dispatch's size in x"),
+               checked_cast<std::uint32_t>(y, "A dispatch's size in y"),
+               checked_cast<std::uint32_t>(z, "A dispatch's size in z")} {}
+
+  std::array<std::uint32_t, 3> counts;
+};
+
+}  // namespace detail
+
+/// At least this many threads: whole workgroups run, so the shader checks its bounds.
+struct Threads : detail::Grid {
+  using Grid::Grid;
+};
+
+/// This many workgroups.
+struct Groups : detail::Grid {
+  using Grid::Grid;
+};
+
+/// As many workgroups as three words on the device say when the dispatch runs.
+struct Indirect {
+  Span<const std::uint32_t> groups;
+};
+
+}  // namespace scoria

@@ -1,0 +1,11 @@
+#pragma once
+
+// All of Scoria but <scoria/fft.hpp>, <scoria/glsl.hpp> and the headers under <scoria/interop/>.
+
+#include <scoria/command/queue.hpp>
+#include <scoria/core/half.hpp>
+#include <scoria/device/device.hpp>
+#include <scoria/kernel/kernel.hpp>
+#include <scoria/memory/buffer.hpp>
+#include <scoria/memory/pool.hpp>
+#include <scoria/query/query_pool.hpp>
