@@ -30,6 +30,15 @@ class Event {
   }
 
  private:
+  friend class Queue;
+
+  void add_to(detail::TimePoints& waits, const Device& waiter) const {
+    if (device_ && *device_ != waiter) {
+      detail::fail(ErrorKind::invalid_argument, "submit: an event in `after` is of another Device. Wait for it first.");
+    }
+    if (waits[point_.queue] < point_.value) waits[point_.queue] = point_.value;
+  }
+
   std::optional<Device> device_;
   detail::TimePoint point_;
 };

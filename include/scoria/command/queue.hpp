@@ -25,6 +25,17 @@ struct QueueOptions {
   std::uint32_t index = 0;
 };
 
+/// Orders a submission against what Scoria cannot see. Work on its own buffers and images needs none of this.
+struct SubmitOptions {
+  /// Earlier submissions of this Device, on any queue.
+  std::vector<Event> after = {};
+  /// The host's semaphores, binary or timeline, that must be signalled first.
+  std::vector<SemaphorePoint> wait_for = {};
+  /// The host's semaphores and fence to signal at the end.
+  std::vector<SemaphorePoint> signal = {};
+  VkFence fence = VK_NULL_HANDLE;
+};
+
 /// Elements side by side in the host's memory.
 template <class R>
 concept HostRange =
@@ -56,8 +67,8 @@ class Queue {
 
   /// Has `record` fill a list, and submits it. If `record` throws, nothing is submitted.
   template <std::invocable<Commands&> Record>
-  Event submit(Record&& record) const {
-    return run(fill_list(record, VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT));
+  Event submit(Record&& record, const SubmitOptions& options = {}) const {
+    return run(fill_list(record, VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT), options);
   }
 
   template <std::invocable<Commands&> Record>
@@ -65,12 +76,12 @@ class Queue {
     return CommandList({device_, fill_list(record, VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT)});
   }
 
-  Event submit(const CommandList& list) const {
+  Event submit(const CommandList& list, const SubmitOptions& options = {}) const {
     if (!list.held_ || list.held_->device != device_ || list.held_->recording->buffer.family != family()) {
       detail::fail(ErrorKind::invalid_argument, "submit: the list was recorded for another device or queue family, ",
                    "or moved from. Record it with this queue.");
     }
-    return run(list.held_->recording);
+    return run(list.held_->recording, options);
   }
 
   /// Waits for all that has been submitted to this queue.
@@ -148,9 +159,15 @@ class Queue {
     return recording;
   }
 
-  Event run(const std::shared_ptr<detail::Recording>& recording) const {
-    return {device_, device_.state().scheduler.submit(
-                         index_, {.commands = recording->buffer.handle, .uses = recording->uses, .held = recording})};
+  Event run(const std::shared_ptr<detail::Recording>& recording, const SubmitOptions& options = {}) const {
+    detail::Submission work{.commands = recording->buffer.handle,
+                            .uses = recording->uses,
+                            .held = recording,
+                            .waits = options.wait_for,
+                            .signals = options.signal,
+                            .fence = options.fence};
+    for (const Event& event : options.after) event.add_to(work.after, device_);
+    return {device_, device_.state().scheduler.submit(index_, std::move(work))};
   }
 
   void upload_bytes(const std::byte* from, const ByteRange& to) const {

@@ -16,7 +16,7 @@
 
 namespace scoria {
 
-/// A host's semaphore, and for a timeline semaphore its value.
+/// A semaphore, and for a timeline semaphore its value. A null one is skipped.
 struct SemaphorePoint {
   VkSemaphore semaphore = VK_NULL_HANDLE;
   std::uint64_t value = 0;
@@ -42,6 +42,7 @@ struct Submission {
   TimePoints after = {};
   std::span<const SemaphorePoint> waits = {};
   std::span<const SemaphorePoint> signals = {};
+  VkFence fence = VK_NULL_HANDLE;
   /// Further structures for `VkSubmitInfo::pNext`.
   const void* next = nullptr;
 };
@@ -196,7 +197,9 @@ class Scheduler {
     void assign(std::span<const SemaphorePoint> points) {
       semaphores.clear();
       values.clear();
-      for (const SemaphorePoint& point : points) add(point);
+      for (const SemaphorePoint& point : points) {
+        if (point.semaphore != VK_NULL_HANDLE) add(point);
+      }
     }
     void add(SemaphorePoint point) {
       semaphores.push_back(point.semaphore);
@@ -235,7 +238,7 @@ class Scheduler {
     info.signalSemaphoreCount = signals_.size();
     info.pSignalSemaphores = signals_.semaphores.data();
     return with_host_lock(timelines_[point.queue].queue,
-                          [&](VkQueue queue) { return vk_.vkQueueSubmit(queue, 1, &info, VK_NULL_HANDLE); });
+                          [&](VkQueue queue) { return vk_.vkQueueSubmit(queue, 1, &info, work.fence); });
   }
 
   const DeviceFunctions& vk_;
