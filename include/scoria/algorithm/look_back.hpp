@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include <scoria/algorithm/call.hpp>
+#include <scoria/algorithm/number.hpp>
+#include <scoria/algorithm/tuning.hpp>
+
+namespace scoria::detail {
+
+/// The host's side of shaders/look_back.glsl: the tiles of a one-pass kernel, and the board they publish on.
+class LookBack {
+ public:
+  /// `sum_bytes` is the width of what is summed, which for a selection is not that of the elements.
+  LookBack(const ScanTuning& tuning, NumberType elements, std::size_t sum_bytes)
+      : tuning_(checked(tuning)), kind_(elements.kind), status_bytes_(sum_bytes + 4) {
+    if (elements.is_wide()) tuning_.items = tuning_.items / 2 | 1U;
+  }
+
+  [[nodiscard]] KernelOptions kernel_options(std::string name) const {
+    return {.name = std::move(name),
+            .constants = {{0, tuning_.threads},
+                          {1, std::uint32_t{kind_}},
+                          {2, tuning_.items},
+                          {3, static_cast<std::int32_t>(tuning_.window)},
+                          {4, tuning_.patience},
+                          {5, tuning_.tickets}}};
+  }
+
+  [[nodiscard]] std::size_t board_bytes(std::size_t count) const noexcept {
+    return tiles(count) > 1 ? 16 + tiles(count) * status_bytes_ : 0;
+  }
+
+  /// Calls `dispatch(grid, board)` with a cleared board, or none if there is one tile.
+  template <class Dispatch>
+  void record(Commands& cmd, std::size_t count, const Dispatch& dispatch) const {
+    const Groups grid = grid_for(cmd.device(), tiles(count));
+    if (tiles(count) <= 1) return dispatch(grid, Bytes());
+    const Scratch board = cmd.scratch(board_bytes(count));
+    cmd.fill(board.span().as<std::uint32_t>(), 0U);
+    dispatch(grid, board.span());
+  }
+
+ private:
+  [[nodiscard]] std::size_t tiles(std::size_t count) const noexcept {
+    return divide_up(count, std::size_t{tuning_.threads} * tuning_.items);
+  }
+
+  ScanTuning tuning_;
+  NumberType::Kind kind_;
+  std::size_t status_bytes_;
+};
+
+}  // namespace scoria::detail

@@ -1,0 +1,131 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <scoria/algorithm/reduce_plan.hpp>
+
+namespace scoria {
+
+/// The position of the extreme of no elements.
+inline constexpr std::uint32_t no_position = UINT32_MAX;
+
+struct ReduceOptions {
+  /// One element: how many inputs there are, read on the device and clamped to the span.
+  Span<const std::uint32_t> count = {};
+  /// For `minimum` and `maximum`: receives each result's position in the input, the first of equal ones. As long as
+  /// the results.
+  Span<std::uint32_t> positions = {};
+  /// With Segments, one element: how many there are, read on the device and clamped. Later results stay untouched.
+  Span<const std::uint32_t> segment_count = {};
+};
+
+namespace detail {
+
+inline void expect_positions(const Call& call, ReduceOperation operation, const Span<std::uint32_t>& positions,
+                             std::size_t results) {
+  if (!is_given(positions)) return;
+  if (operation == ReduceOperation::sum) call.refuse("a sum has no position. Leave the positions out.");
+  call.expect_size("the span of positions", positions.size(), results, "one for each result");
+}
+
+class UntypedReduce {
+ public:
+  UntypedReduce(const Device& device, NumberType type, const ReduceTuning& tuning)
+      : device_(device), type_(type), whole_(device, type, tuning), segmented_(device, type) {}
+
+  /// Reduces the whole span if `segments` is null.
+  void record(Commands& cmd, ReduceOperation operation, const ConstBytes& in, const Segments* segments,
+              const Bytes& results, const ReduceOptions& options) const {
+    const Call call("Reduce", device_, cmd);
+    const std::uint32_t capacity = call.length("the input", in.size() / type_.bytes);
+    const std::uint32_t wanted =
+        segments != nullptr ? call.length("the span of segments", segments->count_in(capacity)) : 1;
+    call.expect_size("the span of results", results.size() / type_.bytes, wanted,
+                     segments != nullptr ? "one for each segment" : "a whole span has one result");
+    expect_positions(call, operation, options.positions, wanted);
+    call.expect_count("the count", options.count);
+    call.expect_count("the segment count", options.segment_count);
+    if (segments == nullptr && is_given(options.segment_count)) call.refuse("a segment count needs Segments.");
+    call.expect_usable(
+        {{"the input", in.bytes()},
+         {"the span of offsets", segments != nullptr ? segments->offset_span().bytes() : ByteRange{}},
+         {"the count", options.count.bytes()},
+         {"the segment count", options.segment_count.bytes()}},
+        {{"the span of results", results.bytes()}, {"the span of positions", options.positions.bytes()}});
+
+    const Reduction job{operation, in, options.count, results, options.positions};
+    if (segments == nullptr) {
+      whole_.record(cmd, job);
+    } else if (wanted != 0) {
+      const Scratch pyramid = cmd.scratch(scratch_bytes(capacity, segments));
+      segmented_.record(cmd, job, *segments, wanted, options.segment_count, pyramid.span());
+    }
+  }
+
+  [[nodiscard]] std::size_t scratch_bytes(std::size_t count, const Segments* segments) const noexcept {
+    if (segments == nullptr) return whole_.scratch_bytes(count);
+    return SegmentedReduce::scratch_bytes(count, SegmentedReduce::longest(*segments, count));
+  }
+
+ private:
+  Device device_;
+  NumberType type_;
+  WholeReduce whole_;
+  SegmentedReduce segmented_;
+};
+
+}  // namespace detail
+
+/// The sum, minimum or maximum of a span, into one result, or of each of its segments, into one result each.
+///
+/// Integer sums wrap around; float sums repeat bit for bit on one device. Extremes follow the sort's order, where -0
+/// equals +0 and NaNs are greatest, and keep their bits. Of no elements, the sum is 0, the minimum is the type's
+/// highest value (infinity for floats) and the maximum its lowest. No output may overlap any other span.
+template <Number T>
+class Reduce {
+ public:
+  explicit Reduce(const Device& device) : Reduce(device, algorithm_tuning(device.info()).reduce) {}
+  Reduce(const Device& device, const ReduceTuning& tuning) : reduce_(device, detail::number_type<T>, tuning) {}
+
+  void sum(Commands& cmd, const Span<const T>& in, const Span<T>& result, const ReduceOptions& options = {}) const {
+    record(cmd, detail::ReduceOperation::sum, in, nullptr, result, options);
+  }
+  void minimum(Commands& cmd, const Span<const T>& in, const Span<T>& result, const ReduceOptions& options = {}) const {
+    record(cmd, detail::ReduceOperation::minimum, in, nullptr, result, options);
+  }
+  void maximum(Commands& cmd, const Span<const T>& in, const Span<T>& result, const ReduceOptions& options = {}) const {
+    record(cmd, detail::ReduceOperation::maximum, in, nullptr, result, options);
+  }
+
+  void sum(Commands& cmd, const Span<const T>& in, const Segments& segments, const Span<T>& results,
+           const ReduceOptions& options = {}) const {
+    record(cmd, detail::ReduceOperation::sum, in, &segments, results, options);
+  }
+  void minimum(Commands& cmd, const Span<const T>& in, const Segments& segments, const Span<T>& results,
+               const ReduceOptions& options = {}) const {
+    record(cmd, detail::ReduceOperation::minimum, in, &segments, results, options);
+  }
+  void maximum(Commands& cmd, const Span<const T>& in, const Segments& segments, const Span<T>& results,
+               const ReduceOptions& options = {}) const {
+    record(cmd, detail::ReduceOperation::maximum, in, &segments, results, options);
+  }
+
+  /// What a call on `count` elements takes from the list's scratch.
+  [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const noexcept {
+    return reduce_.scratch_bytes(count, nullptr);
+  }
+  [[nodiscard]] std::size_t scratch_bytes(std::size_t count, const Segments& segments) const noexcept {
+    return reduce_.scratch_bytes(count, &segments);
+  }
+
+ private:
+  void record(Commands& cmd, detail::ReduceOperation operation, const Span<const T>& in, const Segments* segments,
+              const Span<T>& results, const ReduceOptions& options) const {
+    reduce_.record(cmd, operation, detail::bytes_of(in), segments, detail::bytes_of(results), options);
+  }
+
+  detail::UntypedReduce reduce_;
+};
+
+}  // namespace scoria

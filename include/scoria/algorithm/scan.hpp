@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <scoria/algorithm/generated/scan.hpp>
+#include <scoria/algorithm/look_back.hpp>
+
+namespace scoria {
+
+struct ScanOptions {
+  /// One element: how many to scan, read on the device and clamped to the span. Later outputs stay untouched.
+  Span<const std::uint32_t> count = {};
+};
+
+namespace detail {
+
+class UntypedScan {
+ public:
+  UntypedScan(const Device& device, NumberType type, const ScanTuning& tuning)
+      : device_(device),
+        type_(type),
+        look_back_(tuning, type, type.bytes),
+        kernel_(device, type.choose_adding(device, "Scan", spirv::scan, spirv::scan_wide, spirv::scan_f64),
+                look_back_.kernel_options("scan")) {}
+
+  void record(Commands& cmd, const ConstBytes& in, const Bytes& out, const ScanOptions& options, bool inclusive) const {
+    const Call call("Scan", device_, cmd);
+    const std::uint32_t capacity = call.length("the input", in.size() / type_.bytes);
+    call.expect_size("the output", out.size() / type_.bytes, capacity, "one for each input");
+    call.expect_count("the count", options.count);
+    const bool in_place = in.handle() == out.handle() && in.offset() == out.offset();
+    call.expect_usable({{"the input", in_place ? ByteRange{} : in.bytes()}, {"the count", options.count.bytes()}},
+                       {{"the output", out.bytes()}});
+    if (capacity == 0) return;
+
+    const auto step = cmd.step("scan");
+    look_back_.record(cmd, capacity, [&](const Groups& grid, const Bytes& board) {
+      kernel_(cmd, grid, reads(in), writes(out), reads(options.count), updates(board), capacity, inclusive ? 1U : 0U);
+    });
+  }
+
+  [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const noexcept { return look_back_.board_bytes(count); }
+
+ private:
+  Device device_;
+  NumberType type_;
+  LookBack look_back_;
+  Kernel kernel_;
+};
+
+}  // namespace detail
+
+/// Prefix sums in one pass over memory. Integers wrap around. Float results repeat bit for bit on one device.
+/// `in` and `out` have one length, under 2^32, and are either the same span or do not overlap.
+template <Number T>
+class Scan {
+ public:
+  explicit Scan(const Device& device) : Scan(device, algorithm_tuning(device.info()).scan) {}
+  Scan(const Device& device, const ScanTuning& tuning) : scan_(device, detail::number_type<T>, tuning) {}
+
+  /// `out[i]` is the sum of the elements before `in[i]`; `out[0]` is zero.
+  void exclusive(Commands& cmd, const Span<const T>& in, const Span<T>& out, const ScanOptions& options = {}) const {
+    scan_.record(cmd, detail::bytes_of(in), detail::bytes_of(out), options, false);
+  }
+
+  /// `out[i]` is the sum of the elements up to and including `in[i]`.
+  void inclusive(Commands& cmd, const Span<const T>& in, const Span<T>& out, const ScanOptions& options = {}) const {
+    scan_.record(cmd, detail::bytes_of(in), detail::bytes_of(out), options, true);
+  }
+
+  /// What a call on `count` elements takes from the list's scratch.
+  [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const noexcept { return scan_.scratch_bytes(count); }
+
+ private:
+  detail::UntypedScan scan_;
+};
+
+}  // namespace scoria

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <scoria/algorithm/generated/select.hpp>
+#include <scoria/algorithm/look_back.hpp>
+
+namespace scoria {
+
+struct SelectOptions {
+  /// One element: how many inputs there are, read on the device and clamped to the span.
+  Span<const std::uint32_t> count = {};
+  /// Receives the input position of each kept element. After those of runs comes the end of the last run, which makes
+  /// them offsets for Segments. As long as the input, and one more for runs.
+  Span<std::uint32_t> positions = {};
+};
+
+namespace detail {
+
+/// Selects by flags or by runs, whichever it was made for.
+class UntypedSelect {
+ public:
+  enum class By { flags, runs };
+
+  UntypedSelect(const Device& device, NumberType type, const ScanTuning& tuning, By by)
+      : device_(device),
+        type_(type),
+        by_(by),
+        look_back_(tuning, type, sizeof(std::uint32_t)),
+        kernel_(device, type.choose(spirv::select, spirv::select_wide), kernel_options()) {}
+
+  void record(Commands& cmd, const ConstBytes& in, const ConstWords& flags, const Bytes& out,
+              const Span<std::uint32_t>& kept, const SelectOptions& options) const {
+    const Call call("Select", device_, cmd);
+    const std::uint32_t capacity = call.length("the input", in.size() / type_.bytes);
+    if (by_ == By::flags) call.expect_size("the span of flags", flags.size(), capacity, "one for each input");
+    call.expect_room("the output", out.size() / type_.bytes, capacity, "every input may be kept");
+    call.expect_size("the number kept", kept.size(), 1, "it is one count");
+    call.expect_count("the count", options.count);
+    if (is_given(options.positions)) {
+      call.expect_room("the span of positions", options.positions.size(),
+                       std::size_t{capacity} + (by_ == By::runs ? 1 : 0), "one for each input, and for runs their end");
+    }
+    call.expect_usable(
+        {{"the input", in.bytes()}, {"the span of flags", flags.bytes()}, {"the count", options.count.bytes()}},
+        {{"the output", out.bytes()},
+         {"the number kept", kept.bytes()},
+         {"the span of positions", options.positions.bytes()}});
+
+    const auto step = cmd.step("select");
+    look_back_.record(cmd, capacity, [&](const Groups& grid, const Bytes& board) {
+      kernel_(cmd, grid, reads(in), reads(flags), writes(out), writes(options.positions), writes(kept),
+              reads(options.count), updates(board), capacity);
+    });
+  }
+
+  [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const noexcept { return look_back_.board_bytes(count); }
+
+ private:
+  [[nodiscard]] KernelOptions kernel_options() const {
+    KernelOptions options = look_back_.kernel_options(by_ == By::runs ? "select runs" : "select flagged");
+    options.constants.emplace_back(6, by_ == By::runs);
+    return options;
+  }
+
+  Device device_;
+  NumberType type_;
+  By by_;
+  LookBack look_back_;
+  Kernel kernel_;
+};
+
+}  // namespace detail
+
+/// Copies some elements to the front of `out`, in their order and with their bits, and writes how many to `kept`, which
+/// is one element. `out` is at least as long as `in`, and the rest of it stays untouched. No output may overlap any
+/// other span.
+template <Number T>
+class Select {
+ public:
+  explicit Select(const Device& device) : Select(device, algorithm_tuning(device.info()).select) {}
+  Select(const Device& device, const ScanTuning& tuning)
+      : flagged_(device, detail::number_type<T>, tuning, detail::UntypedSelect::By::flags),
+        runs_(device, detail::number_type<T>, tuning, detail::UntypedSelect::By::runs) {}
+
+  /// Keeps `in[i]` where `flags[i]` is not zero.
+  void flagged(Commands& cmd, const Span<const T>& in, const Span<const std::uint32_t>& flags, const Span<T>& out,
+               const Span<std::uint32_t>& kept, const SelectOptions& options = {}) const {
+    flagged_.record(cmd, detail::bytes_of(in), flags, detail::bytes_of(out), kept, options);
+  }
+
+  /// Keeps the first of each run of equal neighbours. As in the sort, -0 equals +0 and all NaNs are equal.
+  void runs(Commands& cmd, const Span<const T>& in, const Span<T>& out, const Span<std::uint32_t>& kept,
+            const SelectOptions& options = {}) const {
+    runs_.record(cmd, detail::bytes_of(in), {}, detail::bytes_of(out), kept, options);
+  }
+
+  /// What a call on `count` elements takes from the list's scratch.
+  [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const noexcept { return flagged_.scratch_bytes(count); }
+
+ private:
+  detail::UntypedSelect flagged_;
+  detail::UntypedSelect runs_;
+};
+
+}  // namespace scoria
