@@ -2,6 +2,9 @@
 
 // All of Scoria but <scoria/fft.hpp>, <scoria/glsl.hpp> and the headers under <scoria/interop/>.
 
+#include <scoria/algorithm/reduce_by_key.hpp>
+#include <scoria/algorithm/scan.hpp>
+#include <scoria/algorithm/search.hpp>
 #include <scoria/command/queue.hpp>
 #include <scoria/core/half.hpp>
 #include <scoria/device/device.hpp>
