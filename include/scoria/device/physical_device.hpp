@@ -3,8 +3,9 @@
 #include <memory>
 #include <utility>
 
-#include <scoria/device/info.hpp>
+#include <scoria/device/info_text.hpp>
 #include <scoria/device/instance_state.hpp>
+#include <scoria/device/read_info.hpp>
 
 namespace scoria {
 
@@ -21,6 +22,12 @@ class PhysicalDevice {
   [[nodiscard]] const DeviceInfo& info() const noexcept { return *info_; }
   [[nodiscard]] const detail::InstanceFunctions& functions() const noexcept { return *instance_->functions; }
   [[nodiscard]] const detail::InstanceState& instance_state() const noexcept { return *instance_; }
+
+  /// As their DeviceInfo does.
+  friend std::strong_ordering operator<=>(const PhysicalDevice& a, const PhysicalDevice& b) noexcept {
+    return a.info() <=> b.info();
+  }
+  friend bool operator==(const PhysicalDevice& a, const PhysicalDevice& b) noexcept { return a.info() == b.info(); }
 
  private:
   std::shared_ptr<const detail::InstanceState> instance_;

@@ -64,15 +64,6 @@ struct DeviceFilter {
   return {{}, std::string(text), source};
 }
 
-[[nodiscard]] inline VkDeviceSize local_memory(const DeviceInfo& info) noexcept {
-  VkDeviceSize bytes = 0;
-  for (std::uint32_t i = 0; i < info.memory.memoryHeapCount; ++i) {
-    const VkMemoryHeap& heap = info.memory.memoryHeaps[i];
-    if ((heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) != 0) bytes = (std::max)(bytes, heap.size);
-  }
-  return bytes;
-}
-
 /// The device that fits and is the best by type, then by memory, then by position.
 [[nodiscard]] inline PhysicalDevice select_device(const std::vector<PhysicalDevice>& devices,
                                                   const DeviceOptions& options) {
@@ -81,7 +72,7 @@ struct DeviceFilter {
          "software one (Debian and Ubuntu: mesa-vulkan-drivers).");
   }
   const DeviceFilter filter = device_filter(options, devices.size());
-  const auto rank = [](const DeviceInfo& info) { return std::pair(info.type, local_memory(info)); };
+  const auto rank = [](const DeviceInfo& info) { return std::pair(info.type, info.local_memory()); };
   const PhysicalDevice* best = nullptr;
   std::string reasons;
   for (std::size_t i = 0; i < devices.size(); ++i) {
