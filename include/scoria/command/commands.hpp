@@ -81,7 +81,10 @@ class Commands {
     auto recording = std::make_shared<detail::Recording>();
     recording->buffer.handle = buffer;
     recording->buffer.family = family;
-    return {device, std::move(recording), host.after};
+    // However little the host names, Scoria's own earlier work on the queue comes first.
+    Scope after = detail::BarrierPlanner::all_uses(detail::can_compute(device.info().queue_families[family]));
+    if (host.after.stages != 0) after |= host.after;
+    return {device, std::move(recording), after};
   }
 
   /// Ends the recording into a host's command buffer with a barrier to the host's `next` use.
@@ -191,7 +194,7 @@ class Commands {
         tracker_(device.state(), *recording_),
         observers_(device.state().slot<detail::DeviceObservers>().living()),
         computes_(detail::can_compute(device.info().queue_families[recording_->buffer.family])) {
-    if (after.stages != 0) tracker_.barrier(after, detail::BarrierPlanner::all_uses(computes_));
+    tracker_.barrier(after, detail::BarrierPlanner::all_uses(computes_));
   }
 
   [[nodiscard]] detail::Recording& open() const {

@@ -66,16 +66,18 @@ namespace scoria::detail {
   made.more_queues.reserve(plan.size());
   check(physical.functions().vkCreateDevice(physical.handle(), &info, made.allocation_callbacks, &made.device),
         concat("Creating the device \"", physical.info().name, "\""));
-  const auto get_queue =
-      reinterpret_cast<PFN_vkGetDeviceQueue>(physical.functions().vkGetDeviceProcAddr(made.device, "vkGetDeviceQueue"));
+  const DeviceFunctions vk(physical.functions().vkGetDeviceProcAddr, made.device);
+  RootHandle<VkDevice> owner = own_root(made.device, vk.vkDestroyDevice, made.allocation_callbacks);
   for (const VkDeviceQueueCreateInfo& family : families) {
     for (std::uint32_t i = 0; i < family.queueCount; ++i) {
       HostQueue& queue = made.queue.queue == VK_NULL_HANDLE ? made.queue : made.more_queues.emplace_back();
       queue.family = family.queueFamilyIndex;
-      get_queue(made.device, queue.family, i, &queue.queue);
+      vk.vkGetDeviceQueue(made.device, queue.family, i, &queue.queue);
     }
   }
-  return std::make_shared<DeviceState>(physical, made, true);
+  auto state = std::make_shared<DeviceState>(physical, made, false);
+  state->handle = std::move(owner);
+  return state;
 }
 
 inline void check_host_queue(const DeviceInfo& info, const HostQueue& queue) {
@@ -93,10 +95,19 @@ inline void check_host_queue(const DeviceInfo& info, const HostQueue& queue) {
                                                               bool owned) {
   const DeviceInfo& info = physical.info();
   if (host.device == VK_NULL_HANDLE) fail(ErrorKind::invalid_argument, "The host's VkDevice is null.");
+  if (info.api_version < VK_API_VERSION_1_2) {
+    fail(ErrorKind::unsupported, "The host's device \"", info.name, "\" is older than Vulkan 1.2.");
+  }
   for (const FeatureRow& row : feature_table) {
     if (baseline_features.contains(row.feature) && !(host.features.contains(row.feature) && info.has(row.feature))) {
       fail(ErrorKind::unsupported, "The host's device lacks Feature::", row.name,
            ". Enable what scoria::requirements lists, and pass it as HostDevice::features.");
+    }
+    const bool is_core =
+        row.extension == nullptr || (row.gathered.struct_bytes != 0 && info.api_version >= VK_API_VERSION_1_3);
+    if (host.features.contains(row.feature) && !is_core && !contains(host.extensions, row.extension)) {
+      fail(ErrorKind::unsupported, "The host's Feature::", row.name, " needs ", row.extension,
+           ". Enable it, and name it in HostDevice::extensions.");
     }
   }
   if (host.more_queues.size() >= queue_limit) {

@@ -25,9 +25,17 @@ class Device {
   [[nodiscard]] static Device wrap(const HostDevice& host, detail::Loader loader = SCORIA_DETAIL_LOADER) {
     return {std::in_place, detail::host_device(physical_of(host, loader), host, false)};
   }
-  /// Takes the host's device over and destroys it in the end. The instance stays the host's.
+  /// Takes the host's device over and destroys it in the end; if this throws, it stays the host's. The instance
+  /// stays the host's too.
   [[nodiscard]] static Device adopt(const HostDevice& host, detail::Loader loader = SCORIA_DETAIL_LOADER) {
     return {std::in_place, detail::host_device(physical_of(host, loader), host, true)};
+  }
+  /// On an Instance, owned or not, that the device keeps alive. The fields of `host` about the instance are ignored.
+  [[nodiscard]] static Device wrap(const Instance& instance, const HostDevice& host) {
+    return {std::in_place, detail::host_device(instance.physical_device(host.physical_device), host, false)};
+  }
+  [[nodiscard]] static Device adopt(const Instance& instance, const HostDevice& host) {
+    return {std::in_place, detail::host_device(instance.physical_device(host.physical_device), host, true)};
   }
 
   // Copies only, so that no Device is ever empty.

@@ -204,6 +204,10 @@ class Instance {
     return from_host(host, loader, true);
   }
 
+  // Copies only, so that no Instance is ever empty.
+  Instance(const Instance&) = default;
+  Instance& operator=(const Instance&) = default;
+
   [[nodiscard]] VkInstance handle() const noexcept { return state_->handle.get(); }
   [[nodiscard]] const detail::InstanceFunctions& functions() const noexcept { return *state_->functions; }
 
@@ -246,8 +250,12 @@ class Instance {
     state->callbacks = host.allocation_callbacks;
     state->api_version = host.api_version;
     state->extensions = host.extensions;
-    state->debug_utils = detail::contains(host.extensions, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
     const auto& vk = state->functions.emplace(entry_point(host.get_instance_proc_addr, loader), host.instance);
+    state->debug_utils = detail::contains(host.extensions, VK_EXT_DEBUG_UTILS_EXTENSION_NAME) &&
+                         vk.vkSetDebugUtilsObjectNameEXT != nullptr;
+    if (vk.vkGetPhysicalDeviceProperties2 == nullptr) {
+      detail::fail(ErrorKind::unsupported, "The host's instance was not made for Vulkan 1.2. Raise its apiVersion.");
+    }
     state->handle = owned ? detail::own_root(host.instance, vk.vkDestroyInstance, state->callbacks)
                           : detail::RootHandle<VkInstance>(host.instance);
     return {std::in_place, std::move(state)};

@@ -17,6 +17,10 @@ class PhysicalDevice {
         handle_(handle),
         info_(std::make_shared<const DeviceInfo>(detail::read_info(*instance_, handle))) {}
 
+  // Copies only, so that no PhysicalDevice is ever empty.
+  PhysicalDevice(const PhysicalDevice&) = default;
+  PhysicalDevice& operator=(const PhysicalDevice&) = default;
+
   [[nodiscard]] VkPhysicalDevice handle() const noexcept { return handle_; }
   [[nodiscard]] VkInstance instance_handle() const noexcept { return instance_->handle.get(); }
   [[nodiscard]] const DeviceInfo& info() const noexcept { return *info_; }

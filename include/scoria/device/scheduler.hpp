@@ -51,6 +51,8 @@ struct Submission {
 class Scheduler {
  public:
   static constexpr std::chrono::nanoseconds forever = (std::chrono::nanoseconds::max)();
+  /// A host that runs further ahead of a queue waits, so that what unfinished work holds stays bounded.
+  static constexpr std::uint64_t most_in_flight = 1024;
 
   /// `poll` is how long a wait spins before it sleeps: waking costs more than a small kernel.
   Scheduler(const DeviceFunctions& vk, VkDevice device, std::chrono::nanoseconds poll) noexcept
@@ -76,6 +78,9 @@ class Scheduler {
   TimePoint submit(std::uint32_t queue, Submission work) {
     collect();
     Timeline& timeline = timelines_[queue];
+    if (const std::uint64_t last = timeline.submitted; last >= timeline.finished + most_in_flight) {
+      wait({queue, last - most_in_flight / 2});
+    }
     const std::lock_guard lock(mutex_);
     const TimePoint point{queue, timeline.submitted + 1};
     for (const ResourceUse& use : work.uses) use.resource->add_waits(use.writes, work.after);

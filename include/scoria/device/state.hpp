@@ -18,11 +18,12 @@ namespace scoria::detail {
 /// What a Device's copies share. Internal records point here without owning it, so work in flight forms no cycle.
 class DeviceState {
  public:
-  DeviceState(PhysicalDevice physical_device, const HostDevice& host, bool owned)
-      : physical(std::move(physical_device)),
+  /// If this throws, `host.device` stays the caller's.
+  DeviceState(const PhysicalDevice& physical_device, const HostDevice& host, bool owned)
+      : physical(physical_device),
         vk(physical.functions().vkGetDeviceProcAddr, host.device),
         callbacks(host.allocation_callbacks),
-        handle(owned ? own_root(host.device, vk.vkDestroyDevice, callbacks) : RootHandle<VkDevice>(host.device)),
+        handle(host.device),
         features(host.features),
         extensions(host.extensions),
         pipeline_cache(host.pipeline_cache),
@@ -30,8 +31,10 @@ class DeviceState {
         allocator(host.allocator),
         // A device that is the CPU needs the core that polling would take.
         scheduler(vk, host.device, std::chrono::microseconds(info().type == DeviceType::cpu ? 0 : 200)) {
+    check_functions();
     add_queue(host.queue);
     for (const HostQueue& queue : host.more_queues) add_queue(queue);
+    if (owned) handle = own_root(host.device, vk.vkDestroyDevice, callbacks);
   }
   DeviceState(const DeviceState&) = delete;
   DeviceState& operator=(const DeviceState&) = delete;
@@ -89,7 +92,7 @@ class DeviceState {
   const PhysicalDevice physical;
   const DeviceFunctions vk;
   const VkAllocationCallbacks* const callbacks;
-  const RootHandle<VkDevice> handle;
+  RootHandle<VkDevice> handle;
   const FeatureSet features;
   const std::vector<std::string> extensions;
   VkPipelineCache pipeline_cache;  ///< The host's, or null.
@@ -101,6 +104,21 @@ class DeviceState {
   std::vector<std::uint32_t> families;
 
  private:
+  /// A host that claims more than it enabled would otherwise have Scoria call a null pointer.
+  void check_functions() const {
+    const auto expect = [](bool loaded, std::string_view what) {
+      if (loaded) return;
+      fail(ErrorKind::unsupported, "The host's device was not made with ", what,
+           ". Enable it, or correct the HostDevice that describes it.");
+    };
+    const auto expect_extension = [&](std::string_view name, auto function) {
+      expect(function != nullptr || !contains(extensions, name), name);
+    };
+    expect(vk.vkWaitSemaphores != nullptr && vk.vkGetBufferDeviceAddress != nullptr, "Vulkan 1.2");
+    expect_extension(VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME, vk.vkCmdPushDescriptorSetKHR);
+    expect_extension(VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME, vk.vkGetMemoryHostPointerPropertiesEXT);
+  }
+
   void add_queue(const HostQueue& queue) {
     VkSemaphoreTypeCreateInfo type{};
     type.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO;
