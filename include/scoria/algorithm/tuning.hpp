@@ -38,12 +38,11 @@ struct AlgorithmTuning {
 
 /// What the dispatchers use on this device unless they are given their own.
 [[nodiscard]] inline AlgorithmTuning algorithm_tuning(const DeviceInfo& info) {
-  const bool is_hopper = info.vendor_id == 0x10DE && (info.device_id & 0xFF80U) == 0x2300;
-  if (is_hopper) {
+  if (info.architecture == Architecture::nvidia_hopper) {
     return {.scan = {256, 31, 128}, .select = {256, 23, 128}, .reduce = {256, 64}};
   }
   // Chosen on lavapipe, where short kernels compile much sooner.
-  if (info.type == DeviceType::cpu) return {.scan = {64, 15, 16}, .select = {64, 15, 16}, .reduce = {64, 16}};
+  if (info.architecture == Architecture::cpu) return {.scan = {64, 15, 16}, .select = {64, 15, 16}, .reduce = {64, 16}};
   return {};
 }
 

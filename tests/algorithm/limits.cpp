@@ -1,0 +1,154 @@
+// What the algorithms refuse, and how they fare on devices with tight limits.
+#include <scoria/algorithm/reduce_by_key.hpp>
+#include <scoria/algorithm/scan.hpp>
+#include <scoria/algorithm/search.hpp>
+
+#include "algorithm/trial.hpp"
+#include "support/refusal.hpp"
+
+namespace {
+
+using namespace scoria;
+using namespace scoria::test;
+using std::uint32_t;
+using Words = Buffer<uint32_t>;
+
+/// A chain in which each call needs the one before: the numbers 0, 1, 2, ..., their odd ones, and so on.
+void check_chain(const Gpu& gpu, uint32_t size) {
+  const Scan<uint32_t> scan(gpu.device, tiny_tiles);
+  const Select<uint32_t> select(gpu.device, tiny_tiles);
+  const Reduce<uint32_t> reduce(gpu.device, {.threads = 16, .items = 2});
+  const ReduceByKey<uint32_t, uint32_t> by_key(gpu.device);
+  const Search<uint32_t> search(gpu.device);
+  const Words numbers(gpu.device, size);
+  const Buffer<std::array<uint32_t, 2>> flags(gpu.device, size / 2);
+  const Words odd(gpu.device, size);
+  const Words ranks(gpu.device, size);
+  const Words run_keys(gpu.device, size);
+  const Words sums(gpu.device, size);
+  const Words scalars(gpu.device, 3);
+  const Span<uint32_t> kept = scalars.subspan(0, 1);
+  const Span<uint32_t> runs = scalars.subspan(1, 1);
+  gpu.queue.submit([&](Commands& cmd) {
+    cmd.fill(numbers, 1U);
+    cmd.fill(flags, {0, 1});
+    scan.exclusive(cmd, numbers, numbers);
+    select.flagged(cmd, numbers, flags.as<uint32_t>(), odd, kept);
+    search.lower_bound(cmd, odd, numbers, ranks, {.sorted_count = kept});
+    by_key.sum(cmd, ranks, numbers, run_keys, sums, runs);
+    reduce.maximum(cmd, sums, scalars.subspan(2), {.count = runs});
+  });
+  CHECK(gpu.queue.download(scalars) == std::vector{size / 2, size / 2, 2 * size - 3});
+  const uint32_t tail = 3000;
+  std::vector<uint32_t> expected;
+  for (uint32_t pair = size / 2 - tail; pair < size / 2; ++pair) expected.push_back(4 * pair + 1);
+  CHECK(gpu.queue.download(sums.subspan(size / 2 - tail, tail)) == expected);
+}
+
+TEST_CASE("The algorithms chain with the right barriers on a device with tight limits", "[limits]") {
+  FakeDriver fake(FakeDevice{.limits = [](VkPhysicalDeviceLimits& limits) {
+    limits.maxComputeWorkGroupCount[0] = 5;
+    limits.maxComputeWorkGroupInvocations = 128;
+    limits.maxComputeSharedMemorySize = 16384;
+    limits.maxStorageBufferRange = 4096;
+    limits.minStorageBufferOffsetAlignment = 256;
+  }});
+  const Gpu gpu(fake);
+  check_chain(gpu, 6000);
+  CHECK_NOTHROW(Scan<uint32_t>(gpu.device, {}));
+  CHECK_NOTHROW(Scan<std::uint64_t>(gpu.device, {}));
+}
+
+TEST_CASE("The algorithms reach past 2 GiB", "[.soak]") { check_chain(Gpu(), 600'000'000); }
+
+TEST_CASE("Only sums of doubles need a device feature", "[limits]") {
+  FakeDriver fake(FakeDevice{.features = [](VkPhysicalDeviceFeatures2& all) {
+    all.features.shaderFloat64 = VK_FALSE;
+    all.features.shaderInt64 = VK_FALSE;
+  }});
+  const Gpu gpu(fake);
+  CHECK(refuses([&] { static_cast<void>(Scan<double>(gpu.device)); }, ErrorKind::unsupported,
+                {"Scan<double>", "float64"}));
+  CHECK(refuses([&] { static_cast<void>(Reduce<double>(gpu.device)); }, ErrorKind::unsupported, {"float64"}));
+  CHECK_NOTHROW(Select<double>(gpu.device));
+  CHECK_NOTHROW(Search<double>(gpu.device));
+  CHECK_NOTHROW(Scan<std::int64_t>(gpu.device));
+  CHECK_NOTHROW(Reduce<std::int64_t>(gpu.device));
+}
+
+TEST_CASE("Bad tuning is refused", "[limits]") {
+  const Gpu gpu;
+  const auto refused = [&](const ScanTuning& tuning, std::string_view word) {
+    return refuses([&] { static_cast<void>(Scan<float>(gpu.device, tuning)); }, ErrorKind::invalid_argument, {word});
+  };
+  CHECK(refused({.threads = 200}, "threads is 200"));
+  CHECK(refused({.items = 0}, "items is 0"));
+  CHECK(refused({.window = 256}, "window is 256"));
+  CHECK(refused({.patience = 5000}, "patience is 5000"));
+  CHECK(refuses([&] { static_cast<void>(Reduce<float>(gpu.device, {.items = 0})); }, ErrorKind::invalid_argument,
+                {"items"}));
+  CHECK(refuses([&] { static_cast<void>(Scan<float>(gpu.device, {.threads = 1024, .items = 63})); },
+                ErrorKind::unsupported, {"shared memory"}));
+}
+
+struct CommandCounter : Observer {
+  void begin_command(Commands& /*cmd*/, const CommandInfo& /*command*/) override { ++commands; }
+  int commands = 0;
+};
+
+TEST_CASE("Bad spans are refused with nothing recorded", "[limits]") {
+  const Gpu gpu;
+  const Gpu other;
+  const Scan<uint32_t> scan(gpu.device, tiny_tiles);
+  const Select<uint32_t> select(gpu.device, tiny_tiles);
+  const Reduce<uint32_t> reduce(gpu.device);
+  const ReduceByKey<uint32_t, uint32_t> by_key(gpu.device);
+  const Search<uint32_t> search(gpu.device);
+  const Words a(gpu.device, 1000);
+  const Words b(gpu.device, 1000);
+  const Words c(gpu.device, 1000);
+  const Words d(gpu.device, 1000);
+  const Words one(gpu.device, 1);
+  const Words foreign(other.device, 1000);
+  const auto counter = std::make_shared<CommandCounter>();
+  const auto refused = [&](std::string_view words, const std::function<void()>& call) {
+    CHECK(refuses(call, ErrorKind::invalid_argument, {words}));
+  };
+
+  gpu.queue.submit([&](Commands& cmd) {
+    cmd.observe(counter);
+    refused("the output has 999 elements, but needs 1000", [&] { scan.exclusive(cmd, a, b.subspan(1)); });
+    refused("the output overlaps the input", [&] { scan.exclusive(cmd, a.subspan(1), a.subspan(0, 999)); });
+    refused("the output overlaps the count", [&] { scan.exclusive(cmd, a, a, {.count = a.subspan(5, 1)}); });
+    refused("the count has 0 elements", [&] { scan.exclusive(cmd, a, b, {.count = one.subspan(1)}); });
+    refused("another Device", [&] { scan.exclusive(cmd, a, foreign); });
+    refused("flags has 999", [&] { select.flagged(cmd, a, b.subspan(1), c, one); });
+    refused("the output overlaps the input", [&] { select.flagged(cmd, a, b, a, one); });
+    refused("at least 1000", [&] { select.runs(cmd, a, b.subspan(1), one); });
+    refused("at least 1001", [&] { select.runs(cmd, a, b, one, {.positions = c}); });
+    refused("the number kept has 1000", [&] { select.runs(cmd, a, b, c); });
+    refused("the number kept overlaps the output", [&] { select.runs(cmd, a, b, b.subspan(0, 1)); });
+    refused("one result", [&] { reduce.sum(cmd, a, b); });
+    refused("overlaps the input", [&] { reduce.sum(cmd, a, a.subspan(0, 1)); });
+    refused("a sum has no position", [&] { reduce.sum(cmd, a, one, {.positions = b.subspan(0, 1)}); });
+    refused("needs Segments", [&] { reduce.sum(cmd, a, one, {.segment_count = b.subspan(0, 1)}); });
+    refused("Rows of 7 do not divide", [&] { reduce.sum(cmd, a, Segments::rows(7), b); });
+    refused("needs 999: one for each segment", [&] { reduce.minimum(cmd, a, Segments::offsets(b), c); });
+    refused("one for each result", [&] { reduce.minimum(cmd, a, Segments::rows(1), b, {.positions = one}); });
+    refused("values has 999", [&] { by_key.sum(cmd, a, b.subspan(1), c, d, one); });
+    refused("results overlaps the span of values", [&] { by_key.sum(cmd, a, b, c, b, one); });
+    refused("another Device", [&] { by_key.sum(cmd, a, foreign, c, d, one); });
+    refused("one for each value", [&] { search.lower_bound(cmd, a, b, one); });
+    refused("overlaps the sorted span", [&] { search.lower_bound(cmd, a, b, a); });
+  });
+  other.queue.submit([&](Commands& cmd) {
+    cmd.observe(counter);
+    refused("another Device", [&] { scan.inclusive(cmd, foreign, foreign); });
+  });
+  refused("the length is 0", [] { static_cast<void>(Segments::rows(0)); });
+  refused("negative", [] { static_cast<void>(Segments::rows(-4)); });
+  refused("n + 1 offsets", [] { static_cast<void>(Segments::offsets({})); });
+  CHECK(counter->commands == 0);
+}
+
+}  // namespace

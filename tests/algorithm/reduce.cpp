@@ -1,0 +1,232 @@
+#include <scoria/algorithm/reduce_by_key.hpp>
+
+#include <catch2/catch_template_test_macros.hpp>
+#include <numeric>
+
+#include "algorithm/trial.hpp"
+
+namespace {
+
+using namespace scoria;
+using namespace scoria::test;
+using std::uint32_t;
+
+/// Tiles of 32 elements, so that small inputs take several levels.
+constexpr ReduceTuning tiny{.threads = 16, .items = 2};
+
+enum Operation { sum, minimum, maximum };
+
+/// One reduction's input and outputs, on the device and as the standard library computes them.
+template <class T>
+class Problem {
+ public:
+  Problem(Trials& trials, Operation operation, std::size_t size, std::size_t results)
+      : count(trials.count(size)),
+        operation_(operation),
+        input_(operation == sum ? trials.terms<T>(size) : trials.keys<T>(size)),
+        expected_(Trials::blank<T>(results)),
+        expected_positions_(Trials::blank<uint32_t>(results)),
+        in_(trials.guarded(input_)),
+        out_(trials.guarded(expected_)),
+        positions_(trials.guarded(expected_positions_)),
+        with_positions_(operation != sum && trials.below(4) != 0) {}
+
+  [[nodiscard]] Span<const T> in() const { return in_.span(); }
+  [[nodiscard]] Span<T> out() const { return out_.span(); }
+  [[nodiscard]] Span<uint32_t> positions() const { return with_positions_ ? positions_.span() : Span<uint32_t>(); }
+
+  template <class Dispatcher, class... Arguments>
+  void submit(const Queue& queue, const Dispatcher& reduce, const Arguments&... arguments) const {
+    queue.submit([&](Commands& cmd) {
+      if (operation_ == sum) reduce.sum(cmd, arguments...);
+      if (operation_ == minimum) reduce.minimum(cmd, arguments...);
+      if (operation_ == maximum) reduce.maximum(cmd, arguments...);
+    });
+  }
+
+  void expect(std::size_t result, std::size_t first_index, std::size_t end_index) {
+    const T* end = input_.data() + std::min(end_index, count.value);
+    const T* first = std::min(input_.data() + std::min(first_index, count.value), end);
+    if (operation_ == sum) {
+      expected_[result] = std::accumulate(first, end, T{0}, wrapping_sum<T>);
+      return;
+    }
+    const T* found = operation_ == minimum ? std::min_element(first, end, comes_before<T>)
+                                           : std::max_element(first, end, comes_before<T>);
+    expected_[result] = found != end ? *found : extreme_of_nothing();
+    expected_positions_[result] = found != end ? static_cast<uint32_t>(found - input_.data()) : no_position;
+  }
+
+  void check() const {
+    CAPTURE(operation_, input_.size(), count.value, expected_.size());
+    REQUIRE(first_difference(out_.download(), expected_) == nowhere);
+    if (with_positions_) REQUIRE(first_difference(positions_.download(), expected_positions_) == nowhere);
+  }
+
+  const Count count;
+
+ private:
+  [[nodiscard]] T extreme_of_nothing() const {
+    using Limits = std::numeric_limits<T>;
+    if constexpr (Limits::has_infinity) return operation_ == minimum ? Limits::infinity() : -Limits::infinity();
+    return operation_ == minimum ? Limits::max() : Limits::lowest();
+  }
+
+  Operation operation_;
+  const std::vector<T> input_;
+  std::vector<T> expected_;
+  std::vector<uint32_t> expected_positions_;
+  Guarded<T> in_;
+  Guarded<T> out_;
+  Guarded<uint32_t> positions_;
+  bool with_positions_;
+};
+
+template <class T>
+void check_whole(Trials& trials, const Reduce<T>& reduce, Operation operation, std::size_t size) {
+  Problem<T> problem(trials, operation, size, 1);
+  problem.submit(trials.queue, reduce, problem.in(), problem.out(),
+                 ReduceOptions{problem.count.span, problem.positions()});
+  problem.expect(0, 0, size);
+  problem.check();
+}
+
+template <class T>
+void check_segments(Trials& trials, const Reduce<T>& reduce, Operation operation, std::size_t size,
+                    const Segments& segments, const std::vector<uint32_t>& offsets) {
+  Problem<T> problem(trials, operation, size, offsets.size() - 1);
+  const Count segment_count = trials.count(offsets.size() - 1);
+  problem.submit(trials.queue, reduce, problem.in(), segments, problem.out(),
+                 ReduceOptions{problem.count.span, problem.positions(), segment_count.span});
+  for (std::size_t i = 0; i < segment_count.value; ++i) problem.expect(i, offsets[i], offsets[i + 1]);
+  problem.check();
+}
+
+/// Segments from empty to most of the span, which need not cover it.
+template <class T>
+void check_offsets(Trials& trials, const Reduce<T>& reduce, Operation operation, std::size_t size) {
+  std::vector<uint32_t> offsets(1 + trials.size(size / 8 + 3) / (1 + trials.below(2) * 100));
+  const std::size_t crowded = 1 + trials.size(size);
+  for (uint32_t& offset : offsets) offset = static_cast<uint32_t>(trials.below(crowded));
+  offsets.push_back(static_cast<uint32_t>(size + 2 - trials.below(3)));
+  std::sort(offsets.begin(), offsets.end());
+  check_segments(trials, reduce, operation, size, Segments::offsets(trials.guarded(offsets).span()), offsets);
+}
+
+template <class T>
+void check_rows(Trials& trials, const Reduce<T>& reduce, Operation operation, std::size_t rows, uint32_t length) {
+  std::vector<uint32_t> offsets{0};
+  while (offsets.size() <= rows) offsets.push_back(offsets.back() + length);
+  check_segments(trials, reduce, operation, rows * length, Segments::rows(length), offsets);
+}
+
+template <class Key, class T>
+void check_by_key(Trials& trials, const ReduceByKey<Key, T>& reduce, Operation operation, std::size_t size) {
+  Problem<T> problem(trials, operation, size, size);
+  const std::vector<Key> keys = trials.keys<Key>(size, 1 + trials.size(size / 4));
+  std::vector<Key> expected_keys = Trials::blank<Key>(size);
+  const Guarded<Key> run_keys = trials.guarded(expected_keys);
+  const Guarded<uint32_t> runs = trials.guarded(Trials::blank<uint32_t>(1));
+  problem.submit(trials.queue, reduce, trials.guarded(keys).span(), problem.in(), run_keys.span(), problem.out(),
+                 runs.span(), ReduceByKeyOptions{problem.count.span, problem.positions()});
+
+  uint32_t run = 0;
+  for (std::size_t first = 0, end = 0; first < problem.count.value; first = end, ++run) {
+    while (end < problem.count.value && is_same_key(keys[first], keys[end])) ++end;
+    expected_keys[run] = keys[first];
+    problem.expect(run, first, end);
+  }
+  REQUIRE(runs.download()[0] == run);
+  REQUIRE(first_difference(run_keys.download(), expected_keys) == nowhere);
+  problem.check();
+}
+
+TEMPLATE_TEST_CASE("Reduce equals the standard library's", "[reduce]", std::int32_t, float, std::uint64_t, std::int64_t,
+                   double) {
+  const Gpu gpu;
+  Trials trials(gpu, 1);
+  const Reduce<TestType> reduce(gpu.device, tiny);
+  for (const Operation operation : {sum, minimum, maximum}) {
+    for (const std::size_t size : {0U, 1U, 31U, 32U, 33U, 1024U, 1025U, 3000U})
+      check_whole(trials, reduce, operation, size);
+    for (const std::size_t size : {0U, 1U, 100U, 511U, 512U, 5000U}) check_offsets(trials, reduce, operation, size);
+    for (const uint32_t length : {1U, 17U, 64U, 600U}) check_rows(trials, reduce, operation, trials.below(20), length);
+  }
+}
+
+TEST_CASE("Reduce is right with the device's own tuning, and on long segments", "[reduce][subgroups]") {
+  const Gpu gpu;
+  Trials trials(gpu, 2);
+  const Reduce<uint32_t> reduce(gpu.device);
+  for (const Operation operation : {sum, minimum, maximum}) {
+    check_whole(trials, reduce, operation, 0);
+    check_whole(trials, reduce, operation, 100'003);
+    for (int i = 0; i < 3; ++i) check_offsets(trials, reduce, operation, 70'001);
+    check_rows(trials, reduce, operation, 3, 33'333);
+    check_rows(trials, reduce, operation, 0, 5);
+  }
+}
+
+TEST_CASE("Offsets that fall or leave the span give empty or clamped segments", "[reduce]") {
+  const Gpu gpu;
+  Trials trials(gpu, 3);
+  const Reduce<uint32_t> reduce(gpu.device, tiny);
+  const std::vector<uint32_t> offsets{900, 5, UINT32_MAX, 0, 1000, 1001, 999};
+  for (int i = 0; i < 4; ++i)
+    check_segments(trials, reduce, sum, 1000, Segments::offsets(gpu.queue.upload(offsets)), offsets);
+}
+
+TEST_CASE("One segment of millions among many empty ones is summed in full", "[reduce]") {
+  const Gpu gpu;
+  const Buffer<uint32_t> ones(gpu.device, 2'200'000);
+  std::vector<uint32_t> offsets(200'000, 2'199'999);
+  offsets[0] = 1;
+  const Buffer<uint32_t> sums(gpu.device, offsets.size() - 1);
+  const Segments segments = Segments::offsets(gpu.queue.upload(offsets));
+  const Reduce<uint32_t> reduce(gpu.device, tiny);
+  gpu.queue.submit([&](Commands& cmd) {
+    cmd.fill(ones, 1U);
+    reduce.sum(cmd, ones, segments, sums);
+  });
+  std::vector<uint32_t> expected(sums.size());
+  expected[0] = 2'199'998;
+  CHECK(first_difference(gpu.queue.download(sums), expected) == nowhere);
+}
+
+TEST_CASE("A float sum stays close where adding from left to right stalls", "[reduce]") {
+  const Gpu gpu;
+  std::vector<float> input(100'000, 0.25F);
+  input[0] = 1e7F;
+  const Buffer<float> in = gpu.queue.upload(input);
+  const Buffer<float> result(gpu.device, 1);
+  const Reduce<float> reduce(gpu.device, tiny);
+  gpu.queue.submit([&](Commands& cmd) { reduce.sum(cmd, in, result); });
+  CHECK(std::abs(gpu.queue.download(result)[0] - 10'025'000.0F) <= 4);
+}
+
+TEST_CASE("ReduceByKey equals a loop on the host", "[reduce]") {
+  const Gpu gpu;
+  Trials trials(gpu, 4);
+  const ReduceByKey<float, std::int64_t> reduce(gpu.device);
+  for (const Operation operation : {sum, minimum, maximum}) {
+    for (const std::size_t size : {0U, 1U, 2U, 500U, 3000U, 3000U, 40'000U})
+      check_by_key(trials, reduce, operation, size);
+  }
+}
+
+TEST_CASE("Reduce soak", "[.soak]") {
+  const Gpu gpu;
+  Trials trials(gpu, 5);
+  const Reduce<float> reduce(gpu.device);
+  const Reduce<std::int64_t> wide(gpu.device);
+  const ReduceByKey<float, std::int64_t> by_key(gpu.device);
+  for (const Operation operation : {sum, minimum, maximum, sum, minimum, maximum}) {
+    check_whole(trials, reduce, operation, trials.below(3'000'000));
+    check_whole(trials, wide, operation, trials.below(3'000'000));
+    check_offsets(trials, reduce, operation, trials.below(3'000'000));
+    check_rows(trials, wide, operation, 1'500'000, 1);
+    check_by_key(trials, by_key, operation, trials.below(3'000'000));
+  }
+}
+
+}  // namespace

@@ -1,0 +1,102 @@
+#include <scoria/algorithm/select.hpp>
+
+#include <catch2/catch_template_test_macros.hpp>
+
+#include "algorithm/trial.hpp"
+
+namespace {
+
+using namespace scoria;
+using namespace scoria::test;
+using std::uint32_t;
+
+/// Zeros among any other words, from all of them to none.
+std::vector<uint32_t> random_flags(Trials& trials, std::size_t size) {
+  const std::size_t kept_in_4 = trials.below(5);
+  std::vector<uint32_t> flags(size);
+  for (uint32_t& flag : flags) flag = trials.below(4) < kept_in_4 ? 1U << trials.below(32) : 0;
+  return flags;
+}
+
+template <class T>
+void check_select(Trials& trials, const Select<T>& select, std::size_t size, bool by_runs) {
+  const bool with_positions = trials.below(3) != 0;
+  const Count count = trials.count(size);
+  CAPTURE(size, by_runs, with_positions, count.value);
+  const std::vector<T> input = trials.keys<T>(size, 1 + trials.size(200));
+  const std::vector<uint32_t> flags = random_flags(trials, size);
+  std::vector<T> expected = Trials::blank<T>(size + trials.below(2));
+  std::vector<uint32_t> expected_positions = Trials::blank<uint32_t>(size + (by_runs ? 1 : 0));
+  const Guarded<T> in = trials.guarded(input);
+  const Guarded<uint32_t> in_flags = trials.guarded(flags);
+  const Guarded<T> out = trials.guarded(expected);
+  const Guarded<uint32_t> positions = trials.guarded(expected_positions);
+  const Guarded<uint32_t> kept = trials.guarded(Trials::blank<uint32_t>(1));
+
+  const SelectOptions options{.count = count.span, .positions = with_positions ? positions.span() : Span<uint32_t>()};
+  trials.queue.submit([&](Commands& cmd) {
+    if (by_runs) return select.runs(cmd, in.span(), out.span(), kept.span(), options);
+    select.flagged(cmd, in.span(), in_flags.span(), out.span(), kept.span(), options);
+  });
+
+  uint32_t expected_kept = 0;
+  for (uint32_t i = 0; i < count.value; ++i) {
+    if (by_runs ? i != 0 && is_same_key(input[i - 1], input[i]) : flags[i] == 0) continue;
+    expected_positions[expected_kept] = i;
+    expected[expected_kept++] = input[i];
+  }
+  if (by_runs) expected_positions[expected_kept] = static_cast<uint32_t>(count.value);
+  REQUIRE(kept.download()[0] == expected_kept);
+  REQUIRE(first_difference(out.download(), expected) == nowhere);
+  if (with_positions) REQUIRE(first_difference(positions.download(), expected_positions) == nowhere);
+}
+
+TEMPLATE_TEST_CASE("Select equals a loop on the host", "[select]", float, std::int64_t, double) {
+  const Gpu gpu;
+  Trials trials(gpu, 1);
+  const Select<TestType> select(gpu.device, tiny_tiles);
+  for (const bool by_runs : {false, true}) {
+    for (const std::size_t size : {0U, 0U, 1U, 32U, 33U, 95U, 96U, 97U, 768U, 769U})
+      check_select(trials, select, size, by_runs);
+    for (int i = 0; i < 12; ++i) check_select(trials, select, trials.size(5000), by_runs);
+  }
+}
+
+TEST_CASE("Select is right with the device's own tuning", "[select][subgroups]") {
+  const Gpu gpu;
+  Trials trials(gpu, 2);
+  const Select<uint32_t> select(gpu.device);
+  for (int i = 0; i < 6; ++i) check_select(trials, select, 50'003, i % 2 == 0);
+}
+
+TEST_CASE("Select needs no other workgroup to make progress", "[select]") {
+  const Gpu gpu;
+  Trials trials(gpu, 3);
+  const Select<uint32_t> select(gpu.device, impatient);
+  for (int i = 0; i < 10; ++i) check_select(trials, select, 1000 + trials.below(1000), i % 2 == 0);
+}
+
+TEST_CASE("Both zeros are one run, and so are all NaNs", "[select]") {
+  const Gpu gpu;
+  const float nan = std::numeric_limits<float>::quiet_NaN();
+  const float infinity = std::numeric_limits<float>::infinity();
+  const Buffer<float> in = gpu.queue.upload(std::vector{-0.0F, 0.0F, 1e-45F, infinity, -nan, nan, 0.0F});
+  const Buffer<float> out(gpu.device, 7);
+  const Buffer<uint32_t> offsets(gpu.device, 8);
+  const Buffer<uint32_t> runs(gpu.device, 1);
+  const Select<float> select(gpu.device, tiny_tiles);
+  gpu.queue.submit([&](Commands& cmd) { select.runs(cmd, in, out, runs, {.positions = offsets}); });
+  CHECK(gpu.queue.download(runs)[0] == 5);
+  CHECK(gpu.queue.download(offsets.subspan(0, 6)) == std::vector<uint32_t>{0, 2, 3, 4, 6, 7});
+  CHECK(first_difference(gpu.queue.download(out.subspan(0, 5)), {-0.0F, 1e-45F, infinity, -nan, 0.0F}) == nowhere);
+}
+
+TEMPLATE_TEST_CASE("Select soak", "[.soak]", float, std::int64_t) {
+  const Gpu gpu;
+  Trials trials(gpu, 4);
+  for (const Select<TestType>& select : {Select<TestType>(gpu.device), Select<TestType>(gpu.device, {})}) {
+    for (int i = 0; i < 10; ++i) check_select(trials, select, trials.below(3'000'000), i % 2 == 0);
+  }
+}
+
+}  // namespace
