@@ -11,4 +11,6 @@
 #include <scoria/kernel/kernel.hpp>
 #include <scoria/memory/buffer.hpp>
 #include <scoria/memory/pool.hpp>
+#include <scoria/profile/compile_statistics.hpp>
+#include <scoria/profile/steps.hpp>
 #include <scoria/query/query_pool.hpp>

@@ -119,22 +119,32 @@ class Commands {
     fill_bytes(to.bytes(), std::as_bytes(std::span(&value, 1)));
   }
 
-  template <class Kind>
-  void reset(const QueryPool<Kind>& pool) {
+  template <QueryKind Kind>
+  void reset(const QueryPool<Kind>& pool, std::uint32_t first, std::uint32_t count) {
     require_compute("reset");
-    tracker_.use(pool.record(), true);
-    device_.functions().vkCmdResetQueryPool(handle(), pool.handle(), 0, pool.size());
+    tracker_.use(pool.record(device_, first, count), true);
+    device_.functions().vkCmdResetQueryPool(handle(), pool.handle(), first, count);
+  }
+  template <QueryKind Kind>
+  void reset(const QueryPool<Kind>& pool) {
+    reset(pool, 0, pool.size());
   }
 
   /// Stamps the moment at which all earlier commands have finished.
   void timestamp(const QueryPool<Timestamp>& pool, std::uint32_t index) {
-    if (index >= pool.size()) {
-      detail::fail(ErrorKind::invalid_argument, "timestamp: query ", index, " is not among the pool's ", pool.size(),
-                   ".");
-    }
-    VkCommandBuffer buffer = handle();
-    tracker_.use(pool.record(), true);
-    device_.functions().vkCmdWriteTimestamp(buffer, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool.handle(), index);
+    detail::QueryReader<Timestamp>::check_family(device_.state(), family());
+    tracker_.use(pool.record(device_, index, 1), true);
+    device_.functions().vkCmdWriteTimestamp(handle(), VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool.handle(), index);
+  }
+
+  /// Counts what `record()` records. Queries do not nest.
+  template <std::invocable Record>
+  void query(const QueryPool<PipelineStatistics>& pool, std::uint32_t index, Record record) {
+    require_compute("query");
+    pool.reader().check_family(device_.state(), family());
+    tracker_.use(pool.record(device_, index, 1), true);
+    const detail::ActiveQuery active(device_.functions(), handle(), pool.handle(), index, querying_);
+    record();
   }
 
   // What dispatchers, the library's and users', are built from.
@@ -142,6 +152,7 @@ class Commands {
   [[nodiscard]] Scratch scratch(VkDeviceSize bytes) { return scratch_.take(device_, bytes); }
   [[nodiscard]] Step step(std::string_view name) { return {*this, name}; }
   void observe(std::shared_ptr<Observer> observer) { observers_.push_back(std::move(observer)); }
+  [[nodiscard]] detail::Recording& recording() const { return open(); }
 
   /// Has `record(VkCommandBuffer)` record a raw Vulkan command after the barrier that its accesses need.
   template <std::invocable<VkCommandBuffer> Record>
@@ -267,6 +278,7 @@ class Commands {
   detail::ScratchArena scratch_;
   std::vector<std::shared_ptr<Observer>> observers_;
   bool computes_;
+  bool querying_ = false;
 };
 
 }  // namespace scoria

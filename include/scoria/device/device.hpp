@@ -14,7 +14,7 @@ class Device {
  public:
   /// On an instance of its own.
   explicit Device(const DeviceOptions& options = {}, detail::Loader loader = SCORIA_DETAIL_LOADER)
-      : Device(Instance({}, loader), options) {}
+      : Device(Instance({.debug_names = options.profiling}, loader), options) {}
   explicit Device(const Instance& instance, const DeviceOptions& options = {})
       : Device(detail::select_device(instance.physical_devices(), options), options) {}
   /// On exactly this device, whatever `options` and SCORIA_DEVICE would choose.

@@ -32,6 +32,8 @@ struct DeviceOptions {
   std::uint32_t transfer_queues = 2;
   /// Where compiled pipelines and FFT plans are kept between runs. Empty: nowhere.
   std::filesystem::path cache_directory = {};
+  /// Enables what the device has of `profiling_features` and `profiling_extensions`. Timing works without it.
+  bool profiling = false;
 };
 
 /// A queue of the host's device.

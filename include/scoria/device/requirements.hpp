@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <scoria/device/instance.hpp>
+#include <scoria/device/profiling.hpp>
 #include <scoria/device/selection.hpp>
 
 namespace scoria {
@@ -23,7 +24,8 @@ namespace detail {
 
 /// Used wherever the device has them.
 inline constexpr std::array automatic_extensions{"VK_KHR_portability_subset", VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME,
-                                                 VK_EXT_MEMORY_BUDGET_EXTENSION_NAME};
+                                                 VK_EXT_MEMORY_BUDGET_EXTENSION_NAME,
+                                                 VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME};
 
 }  // namespace detail
 
@@ -36,8 +38,9 @@ inline constexpr std::array automatic_extensions{"VK_KHR_portability_subset", VK
   }
   Requirements needs;
   for (const detail::FeatureRow& row : detail::feature_table) {
-    const bool wanted =
-        row.automatic || options.required.contains(row.feature) || options.optional.contains(row.feature);
+    const bool wanted = row.automatic || options.required.contains(row.feature) ||
+                        options.optional.contains(row.feature) ||
+                        (options.profiling && profiling_features.contains(row.feature));
     if (!wanted || !info.has(row.feature)) continue;
     needs.features.insert(row.feature);
     if (row.extension != nullptr) detail::add_once(needs.extensions, row.extension);

@@ -130,6 +130,14 @@ class Scheduler {
     wait_all(points);
   }
 
+  /// Whether the host could read the resource without waiting.
+  [[nodiscard]] bool is_written(const Resource& resource) {
+    std::unique_lock lock(mutex_);
+    const TimePoint last_write = resource.last_write;
+    lock.unlock();
+    return passed(last_write);
+  }
+
   void drain() {
     for (std::uint32_t queue = 0; queue < queue_count(); ++queue) wait({queue, timelines_[queue].submitted});
   }

@@ -184,6 +184,7 @@ class Kernel {
     return *this;
   }
 
+  [[nodiscard]] const Device& device() const noexcept { return device_; }
   [[nodiscard]] VkPipeline handle() const noexcept { return pipeline_->pipeline.get(); }
   [[nodiscard]] const Reflection& reflection() const noexcept { return pipeline_->reflection; }
 

@@ -134,6 +134,8 @@ class Pipeline {
     info.stage.pName = reflection.entry_point.c_str();
     info.stage.pSpecializationInfo = entries.empty() ? nullptr : &constants;
     info.layout = layout.get();
+    if (device.features.contains(Feature::pipeline_executable_info))
+      info.flags = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR;
     VkPipeline made = VK_NULL_HANDLE;
     check(device.vk.vkCreateComputePipelines(device.handle.get(), device.pipeline_cache, 1, &info, device.callbacks,
                                              &made),

@@ -3,72 +3,170 @@
 #include <concepts>
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
 
 #include <scoria/core/size.hpp>
 #include <scoria/device/device.hpp>
+#include <scoria/query/kinds.hpp>
 
 namespace scoria {
-
-/// The kind of query that reads the device's clock.
-struct Timestamp {};
-
 namespace detail {
 
 struct QueryPoolRecord : Resource {
   Handle<VkQueryPool> pool;
+  std::uint32_t size = 0;
+};
+
+/// Where the device allows it, the queries start out reset.
+[[nodiscard]] inline Handle<VkQueryPool> create_query_pool(const DeviceState& device, const auto& reader,
+                                                           std::uint32_t count) {
+  VkQueryPoolCreateInfo info{};
+  info.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO;
+  info.queryCount = count;
+  reader.describe(info);
+  auto pool = device.create(device.vk.vkCreateQueryPool, device.vk.vkDestroyQueryPool, info, "vkCreateQueryPool");
+  if (device.features.contains(Feature::host_query_reset)) {
+    device.vk.vkResetQueryPool(device.handle.get(), pool.get(), 0, count);
+  }
+  return pool;
+}
+
+/// The span of commands that a query counts.
+class ActiveQuery {
+ public:
+  /// `active` says whether the command buffer is in such a span.
+  ActiveQuery(const DeviceFunctions& vk, VkCommandBuffer buffer, VkQueryPool pool, std::uint32_t index, bool& active)
+      : vk_(vk), buffer_(buffer), pool_(pool), index_(index), active_(active) {
+    if (std::exchange(active, true)) fail(ErrorKind::invalid_argument, "query: another is active. End that one first.");
+    vk.vkCmdBeginQuery(buffer, pool, index, 0);
+  }
+  ActiveQuery(const ActiveQuery&) = delete;
+  ActiveQuery& operator=(const ActiveQuery&) = delete;
+  ~ActiveQuery() {
+    vk_.vkCmdEndQuery(buffer_, pool_, index_);
+    active_ = false;
+  }
+
+ private:
+  const DeviceFunctions& vk_;
+  VkCommandBuffer buffer_;
+  VkQueryPool pool_;
+  std::uint32_t index_;
+  bool& active_;
 };
 
 }  // namespace detail
 
+/// Timestamp, PipelineStatistics or PerformanceCounters.
+template <class Kind>
+concept QueryKind = std::constructible_from < detail::QueryReader<Kind>,
+const detail::DeviceState&, const Kind& > ;
+
 /// A row of queries. Reset them with `Commands::reset` before each use.
-template <std::same_as<Timestamp> Kind>
+template <QueryKind Kind>
 class QueryPool {
  public:
+  using Result = typename Kind::Result;
+
   template <std::integral Count>
-  QueryPool(const Device& device, Count count)
-      : device_(device),
-        record_(std::make_shared<detail::QueryPoolRecord>()),
-        count_(detail::checked_cast<std::uint32_t>(count, "A query pool's size")) {
-    detail::DeviceState& state = device.state();
-    if (count_ == 0) detail::fail(ErrorKind::invalid_argument, "A query pool needs at least one query.");
-    valid_bits_ = state.info().queue_families[state.families.front()].timestampValidBits;
-    if (valid_bits_ == 0) detail::fail(ErrorKind::unsupported, "\"", state.info().name, "\" has no timestamps.");
-    VkQueryPoolCreateInfo info{};
-    info.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO;
-    info.queryType = VK_QUERY_TYPE_TIMESTAMP;
-    info.queryCount = count_;
-    record_->pool = state.create(state.vk.vkCreateQueryPool, state.vk.vkDestroyQueryPool, info, "vkCreateQueryPool");
+  QueryPool(const Device& device, Count count, const Kind& kind = {}) : QueryPool(std::in_place, device, count, kind) {
+    record_->pool = detail::create_query_pool(device.state(), reader_, size());
   }
-  QueryPool(QueryPool&&) noexcept = default;
 
-  [[nodiscard]] std::uint32_t size() const noexcept { return count_; }
-  [[nodiscard]] VkQueryPool handle() const noexcept { return record_->pool.get(); }
-  [[nodiscard]] const std::shared_ptr<detail::QueryPoolRecord>& record() const noexcept { return record_; }
+  /// Uses the host's pool, which must outlive all work recorded on it.
+  template <std::integral Count>
+  [[nodiscard]] static QueryPool wrap(const Device& device, VkQueryPool pool, Count count, const Kind& kind = {}) {
+    if (pool == VK_NULL_HANDLE) detail::fail(ErrorKind::invalid_argument, "The host's VkQueryPool is null.");
+    QueryPool wrapped(std::in_place, device, count, kind);
+    wrapped.record_->pool = detail::Handle<VkQueryPool>(pool);
+    return wrapped;
+  }
+  /// Takes the host's pool over and destroys it in the end.
+  template <std::integral Count>
+  [[nodiscard]] static QueryPool adopt(const Device& device, VkQueryPool pool, Count count, const Kind& kind = {}) {
+    QueryPool adopted = wrap(device, pool, count, kind);
+    adopted.record_->pool = device.state().own(pool, device.functions().vkDestroyQueryPool);
+    return adopted;
+  }
 
-  /// The time from stamp `from` to stamp `to`. Waits for the submitted work that writes this pool.
-  [[nodiscard]] double nanoseconds(std::uint32_t from, std::uint32_t to) const {
-    device_.state().scheduler.wait_for_host(*record_, false);
-    const std::uint64_t ticks = (read(to) - read(from)) & (UINT64_MAX >> (64 - valid_bits_));
-    return static_cast<double>(ticks) * static_cast<double>(device_.info().limits.timestampPeriod);
+  /// These leave `other` with no queries.
+  QueryPool(QueryPool&& other) noexcept = default;
+  QueryPool& operator=(QueryPool&& other) noexcept {
+    record_ = std::move(other.record_);  // First, while its device lives.
+    device_ = other.device_;
+    reader_ = std::move(other.reader_);
+    return *this;
+  }
+
+  [[nodiscard]] std::uint32_t size() const noexcept { return record_ ? record_->size : 0; }
+  [[nodiscard]] VkQueryPool handle() const noexcept { return record_ ? record_->pool.get() : VK_NULL_HANDLE; }
+  [[nodiscard]] const Device& device() const noexcept { return device_; }
+
+  /// Waits for the work submitted through a Queue that uses this pool; for a host's command buffer, wait yourself.
+  /// Empty if the query has not been written since its reset.
+  [[nodiscard]] std::optional<Result> result(std::uint32_t index) const {
+    device_.state().scheduler.wait_for_host(*record(device_, index, 1), false);
+    return reader_.read(device_.state(), handle(), index);
+  }
+
+  /// Does not wait: also empty while that work is unfinished, so an earlier use's result is never taken for this one's.
+  [[nodiscard]] std::optional<Result> try_result(std::uint32_t index) const {
+    if (!device_.state().scheduler.is_written(*record(device_, index, 1))) return std::nullopt;
+    return reader_.read(device_.state(), handle(), index);
+  }
+
+  /// The `result` of every query.
+  [[nodiscard]] std::vector<std::optional<Result>> results() const {
+    std::vector<std::optional<Result>> all(size());
+    for (std::uint32_t i = 0; i < size(); ++i) all[i] = result(i);
+    return all;
+  }
+
+  /// The time from one stamp to a later one; empty unless both have a `result`.
+  [[nodiscard]] std::optional<double> interval(std::uint32_t from,
+                                               std::uint32_t to) const requires std::same_as<Kind, Timestamp> {
+    const std::optional<Result> begin = result(from);
+    const std::optional<Result> end = result(to);
+    if (!begin || !end) return std::nullopt;
+    return reader_.nanoseconds(*begin, *end);
+  }
+
+  /// The `interval` between two stamps that must have been written.
+  [[nodiscard]] double nanoseconds(std::uint32_t from, std::uint32_t to) const requires std::same_as<Kind, Timestamp> {
+    const std::optional<double> time = interval(from, to);
+    if (!time) {
+      detail::fail(ErrorKind::invalid_argument, "Timestamp ", result(from) ? to : from,
+                   " has not been written. Submit the list that writes it first.");
+    }
+    return *time;
+  }
+
+  [[nodiscard]] const detail::QueryReader<Kind>& reader() const noexcept { return reader_; }
+
+  /// For a use of these queries on `user`; refuses one that the pool cannot serve.
+  [[nodiscard]] const std::shared_ptr<detail::QueryPoolRecord>& record(const Device& user, std::uint32_t first,
+                                                                       std::uint64_t count) const {
+    if (!record_) detail::fail(ErrorKind::invalid_argument, "The query pool has been moved from.");
+    if (user != device_) detail::fail(ErrorKind::invalid_argument, "The query pool belongs to another Device.");
+    if (first >= size() || count > size() - first) {
+      detail::fail(ErrorKind::invalid_argument, "The pool has ", size(), " queries, too few for ", count,
+                   " from index ", first, ". Make a larger one.");
+    }
+    return record_;
   }
 
  private:
-  [[nodiscard]] std::uint64_t read(std::uint32_t index) const {
-    if (index >= count_)
-      detail::fail(ErrorKind::invalid_argument, "Query ", index, " is not among the pool's ", count_, ".");
-    std::uint64_t value = 0;
-    const VkResult result = device_.functions().vkGetQueryPoolResults(
-        device_.handle(), handle(), index, 1, sizeof value, &value, sizeof value, VK_QUERY_RESULT_64_BIT);
-    if (detail::check(result, "vkGetQueryPoolResults") == VK_NOT_READY) {
-      detail::fail(ErrorKind::invalid_argument, "Timestamp ", index, " has not been written.");
-    }
-    return value;
+  QueryPool(std::in_place_t /*tag*/, const Device& device, std::integral auto count, const Kind& kind)
+      : device_(device), reader_(device.state(), kind), record_(std::make_shared<detail::QueryPoolRecord>()) {
+    record_->size = detail::checked_cast<std::uint32_t>(count, "A query pool's size");
+    if (count == 0) detail::fail(ErrorKind::invalid_argument, "A query pool needs at least one query.");
   }
 
   Device device_;
+  detail::QueryReader<Kind> reader_;
   std::shared_ptr<detail::QueryPoolRecord> record_;
-  std::uint32_t count_;
-  std::uint32_t valid_bits_ = 0;
 };
 
 }  // namespace scoria
