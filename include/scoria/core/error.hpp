@@ -73,11 +73,16 @@ template <class... Parts>
   }
 }
 
-/// Throws if `result` is an error. `what` names the call or the action.
-inline VkResult check(VkResult result, std::string_view what) {
-  if (result < VK_SUCCESS) fail_call(result, what);
-  return result;
-}
+struct Check {
+  VkResult operator()(VkResult result, std::string_view what) const {
+    if (result < VK_SUCCESS) fail_call(result, what);
+    return result;
+  }
+};
+
+/// Throws if `result` is an error. `what` names the call or the action. An object, since argument-dependent lookup
+/// would prefer the global `check(VkResult, const char*)` that many hosts have to a function of ours.
+inline constexpr Check check;
 
 }  // namespace detail
 }  // namespace scoria
