@@ -14,3 +14,5 @@
 #include <scoria/profile/compile_statistics.hpp>
 #include <scoria/profile/steps.hpp>
 #include <scoria/query/query_pool.hpp>
+#include <scoria/sort/radix_sort.hpp>
+#include <scoria/sort/segmented_sort.hpp>

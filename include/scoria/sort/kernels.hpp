@@ -1,0 +1,190 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <scoria/kernel/kernel.hpp>
+#include <scoria/sort/generated/sort_clear.hpp>
+#include <scoria/sort/generated/sort_count.hpp>
+#include <scoria/sort/generated/sort_histogram.hpp>
+#include <scoria/sort/generated/sort_local.hpp>
+#include <scoria/sort/generated/sort_merge.hpp>
+#include <scoria/sort/generated/sort_pass.hpp>
+#include <scoria/sort/generated/sort_plan.hpp>
+#include <scoria/sort/generated/sort_scan.hpp>
+#include <scoria/sort/generated/sort_segments.hpp>
+#include <scoria/sort/generated/sort_windows.hpp>
+#include <scoria/sort/options.hpp>
+#include <scoria/sort/tuning.hpp>
+
+namespace scoria::detail {
+
+enum class SortKernel {
+  clear,
+  histogram,
+  plan,
+  pass,
+  short_pass,
+  count,
+  scan,
+  windows,
+  small_local,
+  local,
+  large_local,
+  merge,
+  segments,
+};
+
+/// Misbehaviour that a device is allowed, brought about on purpose to test the fallbacks.
+struct SortFaults {
+  /// Shared atomics serve the odd lanes first.
+  bool lane_order = false;
+  /// Not 0: every tile with this period publishes nothing.
+  std::uint32_t silent_tiles = 0;
+  std::uint32_t experiment = 0;
+};
+
+/// The kernels of a sort for one set of types, each compiled when it is first needed.
+class SortKernels {
+ public:
+  /// The workgroup of the kernels that have no tile. Every device allows it.
+  static constexpr std::uint32_t plain_threads = 128;
+
+  SortKernels(const Device& device, SortTypes types, const SortTuning& tuning, SortFaults faults = {})
+      : device_(device), types_(types), tuning_(tuning), faults_(faults) {
+    check_sort_tuning(tuning);
+  }
+
+  [[nodiscard]] const Device& device() const noexcept { return device_; }
+  [[nodiscard]] const SortTypes& types() const noexcept { return types_; }
+  [[nodiscard]] const SortTuning& tuning() const noexcept { return tuning_; }
+
+  [[nodiscard]] const Kernel& operator[](SortKernel which) const {
+    const std::lock_guard lock(mutex_);
+    std::optional<Kernel>& kernel = kernels_[static_cast<std::size_t>(which)];
+    if (!kernel) kernel.emplace(compile(which));
+    return *kernel;
+  }
+
+  [[nodiscard]] SortTile tile(SortKernel which) const noexcept {
+    switch (which) {
+      case SortKernel::histogram:
+        return tuning_.histogram;
+      case SortKernel::pass:
+      case SortKernel::count:
+      case SortKernel::scan:
+        return tuning_.pass;
+      case SortKernel::short_pass:
+        return tuning_.short_pass;
+      case SortKernel::small_local:
+        return tuning_.small_local;
+      case SortKernel::local:
+        return tuning_.local;
+      case SortKernel::large_local:
+        return tuning_.large_local;
+      case SortKernel::merge:
+      case SortKernel::segments:
+        return {(std::min)(plain_threads, tuning_.local.keys()), tuning_.short_segment};
+      default:
+        return {plain_threads, 1};
+    }
+  }
+
+ private:
+  using Words = std::span<const std::uint32_t>;
+  using Constants = std::vector<SpecializationConstant>;
+
+  [[nodiscard]] Kernel compile(SortKernel which) const {
+    switch (which) {
+      case SortKernel::clear:
+        return make(which, "sort clear", spirv::sort_clear);
+      case SortKernel::histogram:
+        return make(which, "sort histogram", for_keys(spirv::sort_histogram, spirv::sort_histogram_narrow),
+                    {{14, tuning_.histogram_copies}});
+      case SortKernel::plan:
+        return make(which, "sort plan", spirv::sort_plan);
+      case SortKernel::pass:
+      case SortKernel::short_pass:
+        return make_ranking(which, "sort pass", for_keys(spirv::sort_pass, spirv::sort_pass_narrow),
+                            spirv::sort_pass_portable,
+                            {{9, tuning_.look_ahead},
+                             {10, tuning_.patience},
+                             {11, faults_.silent_tiles},
+                             {12, tuning_.path != SortPath::portable},
+                             {13, tuning_.tickets}});
+      case SortKernel::count:
+        return make(which, "sort count", spirv::sort_count);
+      case SortKernel::scan:
+        return make(which, "sort scan", spirv::sort_scan, {{5, tuning_.lanes}});
+      case SortKernel::windows:
+        return make(which, "sort windows", spirv::sort_windows);
+      case SortKernel::merge:
+        return make(which, "sort merge", for_keys(spirv::sort_merge, spirv::sort_merge_narrow));
+      case SortKernel::segments:
+        return make(which, "sort segments", for_keys(spirv::sort_segments, spirv::sort_segments_narrow),
+                    {{15, tuning_.small_local.keys()}, {16, tuning_.local.keys()}});
+      default:
+        return make_ranking(which, "sort local", for_keys(spirv::sort_local, spirv::sort_local_narrow),
+                            spirv::sort_local_portable, {});
+    }
+  }
+
+  /// Without narrow stores, keys of 8 and 16 bits are written with atomics.
+  [[nodiscard]] Words for_keys(Words plain, Words narrow) const noexcept {
+    return types_.key_bytes < 4 && device_.has(Feature::storage_8bit) && device_.has(Feature::storage_16bit) ? narrow
+                                                                                                             : plain;
+  }
+
+  [[nodiscard]] Kernel make_ranking(SortKernel which, const char* name, Words with_subgroups, Words portable,
+                                    Constants constants) const {
+    const DeviceInfo& info = device_.info();
+    const bool uses_subgroups = tuning_.path != SortPath::portable;
+    const bool one_size = info.smallest_subgroup_size == info.largest_subgroup_size;
+    KernelOptions options;
+    if (uses_subgroups && !one_size && info.can_require_subgroup_size && device_.has(Feature::subgroup_size_control)) {
+      options.subgroup_size = tuning_.lanes;
+    }
+    const bool sized = options.subgroup_size != 0 || (one_size && info.subgroup_size == tuning_.lanes);
+    options.full_subgroups = uses_subgroups && sized && device_.has(Feature::full_subgroups);
+    // NVIDIA's subgroups have had 32 lanes in every shader of every generation.
+    const bool certain = options.full_subgroups && info.driver_id == VK_DRIVER_ID_NVIDIA_PROPRIETARY;
+    constants.insert(
+        constants.end(),
+        {{5, tuning_.lanes}, {6, !certain}, {7, tuning_.path == SortPath::atomic_sweep}, {8, faults_.lane_order}});
+    return make(which, name, uses_subgroups ? with_subgroups : portable, std::move(constants), std::move(options));
+  }
+
+  [[nodiscard]] Kernel make(SortKernel which, const char* name, Words words, Constants constants = {},
+                            KernelOptions options = {}) const {
+    constants.insert(constants.end(), {{0, tile(which).threads},
+                                       {1, tile(which).rows},
+                                       {2, types_.key_bytes},
+                                       {3, types_.kind == SortTypes::Kind::floating},
+                                       {4, types_.value_bytes / 4},
+                                       {20, faults_.experiment}});
+    options.name = name;
+    options.constants = std::move(constants);
+    return {device_, words, options};
+  }
+
+  Device device_;
+  SortTypes types_;
+  SortTuning tuning_;
+  SortFaults faults_;
+  mutable std::mutex mutex_;
+  mutable std::array<std::optional<Kernel>, static_cast<std::size_t>(SortKernel::segments) + 1> kernels_;
+};
+
+[[nodiscard]] inline std::shared_ptr<const SortKernels> make_sort_kernels(const Device& device, SortTypes types,
+                                                                          const std::optional<SortTuning>& tuning) {
+  return std::make_shared<const SortKernels>(
+      device, types, tuning ? *tuning : sort_tuning(device.info(), types.key_bytes, types.value_bytes));
+}
+
+}  // namespace scoria::detail

@@ -1,0 +1,19 @@
+// What every kernel of the sort is specialised by. The ids are those of detail::SortKernels.
+#ifndef SCORIA_SORT_CONSTANTS_GLSL
+#define SCORIA_SORT_CONSTANTS_GLSL
+
+#extension GL_EXT_control_flow_attributes : require
+
+#include "scoria/algorithm/shaders/address.glsl"
+#include "scoria/algorithm/shaders/group.glsl"
+
+layout(constant_id = 1) const uint ROWS = 4;  // keys that a thread holds
+layout(constant_id = 2) const uint KEY_BYTES = 4;
+layout(constant_id = 3) const bool KEY_IS_FLOAT = false;
+layout(constant_id = 4) const uint VALUE_WORDS = 0;
+layout(constant_id = 20) const uint EXPERIMENT = 0;
+
+const uint TILE = THREADS * ROWS;
+const uint DIGITS = 256;  // A digit is a byte of the key, and its place is that byte's index.
+
+#endif

@@ -1,0 +1,61 @@
+// What the kernels of one sort leave for each other. sort/plan.hpp knows the sizes.
+#ifndef SCORIA_SORT_PLAN_GLSL
+#define SCORIA_SORT_PLAN_GLSL
+
+#include "scoria/sort/shaders/constants.glsl"
+
+const uint COPY = 8;  // as a place: the pass only moves the data
+
+struct Pass {
+  uint groups_x;  // With the next two, its indirect dispatch. 0: it does not run.
+  uint groups_y;
+  uint groups_z;
+  uint place;
+  uint from;
+  uint to;
+  uint turn;       // how many passes run before it
+  uint standby_x;  // `groups_x` if a bucket turns out too large to finish
+};
+
+// Heads a list of jobs.
+struct Jobs {
+  uint groups_x;
+  uint groups_y;
+  uint groups_z;
+  uint count;
+};
+
+// A job of sort_local.comp: the keys from x up to y, with this bit set in y if they go to the spare buffer.
+const uint TO_SPARE = 0x80000000u;
+
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer JobList { Jobs head; };
+
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Plan {
+  Jobs finish;
+  uint finish_from;
+  uint window;        // The finish takes the buckets that start in each stretch of this many keys.
+  uint bucket_place;  // The keys of a bucket agree from this place up.
+  uint count;
+  Pass passes[];
+};
+
+// Zero at the start of a sort.
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Tally {
+  uint out_of_order;
+  uint tickets[15];  // for each pass, the tiles taken
+  uint digits[];     // for each place and digit, the keys that have it; once planned, the keys before those
+};
+
+const uint MERGE_WAYS_LOG = 3;
+const uint MERGE_WAYS = 1 << MERGE_WAYS_LOG;
+
+// How often sorted runs of `run` keys are merged to make one of `count`, which is not 0.
+uint merge_rounds(uint count, uint run) { return uint(findMSB((count - 1) / run) + MERGE_WAYS_LOG) / MERGE_WAYS_LOG; }
+
+// At least `groups` workgroups, within the 65,535 on an axis that every device allows.
+uvec2 grid(uint groups) {
+  const uint rows = max(divide_up(groups, 65535), 1u);
+  return uvec2(divide_up(groups, rows), rows);
+}
+
+#endif

@@ -1,0 +1,60 @@
+#version 460
+// After the top passes: cuts the keys, between buckets, into windows that sort_local.comp can finish. If a bucket is
+// too large for that, calls the finish off and the standby passes on. A thread finds one window's start.
+#extension GL_GOOGLE_include_directive : require
+
+#include "scoria/sort/shaders/data.glsl"
+#include "scoria/sort/shaders/plan.glsl"
+
+layout(push_constant) uniform Arguments {
+  Sort sort;
+  Address plan;
+  Address jobs;
+  uint finish_tile;
+  uint top_passes;
+  uint all_passes;
+};
+
+Address keys;
+Key bucket_bits;
+
+Key bucket_of(uint index) { return ordered(sort, load_key(keys, index)) & bucket_bits; }
+
+void call_standby_passes() {
+  atomicExchange(Plan(plan).finish.groups_x, 0);
+  for (uint i = top_passes; i < all_passes; ++i) atomicExchange(Plan(plan).passes[i].groups_x, Plan(plan).passes[i].standby_x);
+}
+
+// The start of `bucket`, which is after `outside` and not after `inside`. Each round waits for memory once.
+uint bucket_start(Key bucket, uint outside, uint inside) {
+  [[dont_unroll]] while (inside - outside > 1) {
+    const uint stride = divide_up(inside - outside, 8);
+    uint before = 0;
+    [[unroll]] for (uint k = 1; k < 8; ++k) before += uint(bucket_of(min(outside + k * stride, inside)) != bucket);
+    outside += before * stride;
+    inside = min(outside + stride, inside);
+  }
+  return inside;
+}
+
+void main() {
+  const uint window = group_index() * THREADS + THREAD;
+  const uint windows = Plan(plan).finish.count;
+  if (window >= windows) return;
+  keys = columns(sort, Plan(plan).finish_from).keys;
+  const uint place = Plan(plan).bucket_place;
+  bucket_bits = place < 4 ? Key(~0u << (8 * place), ~0u) : Key(0, ~0u << (8 * place - 32));
+
+  const uint nominal = window * Plan(plan).window;
+  const uint earliest = nominal - min(nominal, finish_tile - Plan(plan).window);
+  const Key bucket = bucket_of(nominal);
+  uint start = 0;
+  if (bucket_of(earliest) != bucket) {
+    start = bucket_start(bucket, earliest, nominal);
+  } else if (earliest != 0) {
+    call_standby_passes();
+  }
+  Words(jobs).at[2 * window] = start;
+  // The first window has none before it, and ends the last instead.
+  Words(jobs).at[2 * (window == 0 ? windows : window) - 1] = window == 0 ? Plan(plan).count : start;
+}

@@ -1,0 +1,166 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include <scoria/device/info.hpp>
+
+namespace scoria {
+
+/// How a pass ranks the keys of a tile and learns of the tiles before it. Every path is right on every device that
+/// can compile it.
+enum class SortPath {
+  atomic_sweep,  ///< One sweep a digit; ranks by shared atomics, and verifies each tile.
+  ballot_sweep,  ///< One sweep a digit; ranks by ballots.
+  portable,      ///< Count, scan and scatter for each digit, without subgroup operations.
+};
+
+[[nodiscard]] constexpr std::string_view to_string(SortPath path) noexcept {
+  return path == SortPath::atomic_sweep ? "atomic sweep" : path == SortPath::ballot_sweep ? "ballot sweep" : "portable";
+}
+
+/// The keys that a workgroup holds at once: `rows` for each thread.
+struct SortTile {
+  std::uint32_t threads = 128;  ///< A power of two.
+  std::uint32_t rows = 8;
+
+  [[nodiscard]] constexpr std::uint32_t keys() const noexcept { return threads * rows; }
+  friend constexpr bool operator==(const SortTile&, const SortTile&) = default;
+};
+
+/// What decides the speed of a sort, never its result. Start from `sort_tuning`.
+struct SortTuning {
+  SortPath path = SortPath::portable;
+  /// The subgroup size; on the portable path, the threads that rank together.
+  std::uint32_t lanes = 16;
+
+  /// Of a radix pass, and of one over fewer than `short_pass_below` keys.
+  SortTile pass = {};
+  SortTile short_pass = {};
+  std::uint32_t short_pass_below = 0;
+  /// How many earlier tiles are read at a time, and how often in vain before one is counted afresh.
+  std::uint32_t look_ahead = 4;
+  std::uint32_t patience = 256;
+  /// Whether tiles are handed out in the order in which workgroups start, rather than by workgroup index.
+  bool tickets = true;
+
+  SortTile histogram = {};
+  std::uint32_t histogram_copies = 2;
+  std::uint32_t histogram_groups = 256;
+
+  /// Of the sorts within a workgroup, by rising size; rows are powers of two.
+  SortTile small_local = {};
+  SortTile local = {};
+  SortTile large_local = {};
+  /// The longest segment that one thread sorts.
+  std::uint32_t short_segment = 8;
+
+  /// Up to this many keys are sorted in runs and merged.
+  std::uint32_t merge_up_to = 1U << 16U;
+  /// From this many keys up, passes that turn out needless are not launched.
+  std::uint32_t indirect_from = 1U << 20U;
+  /// From this many keys up, passes over the top digits may be finished within workgroups.
+  std::uint32_t finish_from = 1U << 22U;
+
+  friend constexpr bool operator==(const SortTuning&, const SortTuning&) = default;
+};
+
+namespace detail {
+
+/// Sized to the device's limits, not measured.
+[[nodiscard]] inline SortTuning cautious_sort_tuning(const DeviceInfo& info, std::uint32_t key_words) {
+  constexpr VkSubgroupFeatureFlags needed =
+      VK_SUBGROUP_FEATURE_ARITHMETIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
+  SortTuning tuning;
+  if ((info.subgroup_operations & needed) == needed && info.subgroup_size >= 4) {
+    tuning.path = SortPath::ballot_sweep;
+    const bool offers_32 =
+        info.can_require_subgroup_size && info.smallest_subgroup_size <= 32 && 32 <= info.largest_subgroup_size;
+    tuning.lanes = offers_32 ? 32 : info.subgroup_size;
+  }
+  // A warp's counters take 128 words of shared memory.
+  const std::uint32_t words = info.limits.maxComputeSharedMemorySize / 4;
+  const std::uint32_t threads =
+      std::bit_floor((std::min)({256U, (words >= 8192 ? 32 : 8) * tuning.lanes,
+                                 info.limits.maxComputeWorkGroupInvocations, info.limits.maxComputeWorkGroupSize[0]}));
+  const std::uint32_t for_keys = words - (std::max)(threads / tuning.lanes * 128, 512U) - threads - 64;
+  const std::uint32_t most_rows = for_keys / (threads * key_words);
+  // A tile of 12 KiB keeps the look-back's words under a tenth of the data.
+  tuning.pass = tuning.short_pass = {threads, (std::min)(most_rows, 3072 / (threads * key_words))};
+  tuning.local = tuning.large_local = {threads, (std::min)(std::bit_floor(most_rows - 1), 8U)};
+  tuning.small_local = {(std::max)(tuning.lanes, 32U), (std::min)(tuning.local.rows, 4U)};
+  tuning.histogram = {threads, 4};
+  // A CPU's threads are preempted for far longer than counting a tile takes.
+  if (info.type == DeviceType::cpu) tuning.patience = 16;
+  return tuning;
+}
+
+/// Measured on an H100 80GB HBM3 with driver 580.
+[[nodiscard]] inline SortTuning hopper_sort_tuning(const DeviceInfo& info, std::uint32_t key_words, bool has_values) {
+  const bool wide = key_words == 2;
+  return {.path = SortPath::atomic_sweep,
+          .lanes = 32,
+          .pass = wide         ? SortTile{256, 20}
+                  : has_values ? SortTile{256, 28}
+                               : SortTile{256, 40},
+          .short_pass = {256, 16},
+          .short_pass_below = 1U << 21U,
+          .look_ahead = 4,
+          .patience = 4096,
+          .tickets = false,
+          .histogram = {512, wide ? 8U : 16U},
+          .histogram_copies = 16 / key_words,
+          .histogram_groups = 4 * info.compute_units.value_or(128),
+          .small_local = {64, 8},
+          .local = {256, 16},
+          .large_local = wide ? SortTile{256, 16} : SortTile{512, 16},
+          .short_segment = 16,
+          .merge_up_to = 1U << 18U,
+          .indirect_from = 1U << 22U,
+          .finish_from = 1U << 22U};
+}
+
+inline void check_sort_tuning(const SortTuning& tuning) {
+  const auto require = [](bool holds, std::string_view rule) {
+    if (!holds) fail(ErrorKind::invalid_argument, "SortTuning: ", rule, ". Start from sort_tuning().");
+  };
+  require(std::has_single_bit(tuning.lanes) && tuning.lanes >= 2, "lanes must be a power of two from 2 up");
+  for (const SortTile& tile :
+       {tuning.pass, tuning.short_pass, tuning.histogram, tuning.small_local, tuning.local, tuning.large_local}) {
+    require(std::has_single_bit(tile.threads) && tile.threads >= (std::max)(tuning.lanes, 16U) && tile.threads <= 1024,
+            "a tile's threads must be a power of two from 16, or lanes, to 1024");
+    require(tile.rows >= 1 && tile.rows <= 64 && tile.keys() <= 32768,
+            "a tile must have 1 to 64 rows and at most 32768 keys");
+  }
+  for (const SortTile& tile : {tuning.small_local, tuning.local, tuning.large_local}) {
+    require(std::has_single_bit(tile.rows) && tile.rows <= 32 && tile.keys() >= 32,
+            "a local tile must have 32 keys or more, in a power of two of rows up to 32");
+  }
+  require(tuning.short_segment >= 1 && tuning.short_segment <= 32 && tuning.small_local.keys() <= tuning.local.keys() &&
+              tuning.local.keys() <= tuning.large_local.keys(),
+          "short_segment must be 1 to 32, and the local tiles must rise in size");
+  require(std::has_single_bit(tuning.histogram_copies) && tuning.histogram_copies <= 32 &&
+              tuning.histogram_copies <= tuning.histogram.threads && tuning.histogram_groups >= 1,
+          "histogram_copies must be a power of two up to 32 and the threads, and histogram_groups not 0");
+  require(tuning.look_ahead >= 1 && tuning.look_ahead <= 32, "look_ahead must be 1 to 32");
+}
+
+}  // namespace detail
+
+/// The row of the tuning table for this device and these sizes of key and value.
+[[nodiscard]] inline SortTuning sort_tuning(const DeviceInfo& info, std::size_t key_bytes = 4,
+                                            std::size_t value_bytes = 0) {
+  const std::uint32_t key_words = key_bytes > 4 ? 2 : 1;
+  const SortTuning cautious = detail::cautious_sort_tuning(info, key_words);
+  // Shared atomics are native from Maxwell on. The other generations borrow Hopper's row.
+  const bool like_hopper =
+      info.architecture >= Architecture::nvidia_maxwell && info.architecture <= Architecture::nvidia_blackwell &&
+      cautious.path == SortPath::ballot_sweep && cautious.lanes == 32 &&
+      info.limits.maxComputeSharedMemorySize >= 48 * 1024 && info.limits.maxComputeWorkGroupInvocations >= 1024;
+  return like_hopper ? detail::hopper_sort_tuning(info, key_words, value_bytes != 0) : cautious;
+}
+
+}  // namespace scoria

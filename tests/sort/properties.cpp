@@ -1,0 +1,124 @@
+// Seeded random sorts against std::stable_sort.
+#include <algorithm>
+#include <array>
+#include <random>
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+
+#include "sort/trial.hpp"
+#include "support/gpu.hpp"
+
+namespace {
+
+using namespace scoria;
+using namespace scoria::test;
+using detail::SortKernels;
+using Kind = SortTypes::Kind;
+
+constexpr SortTypes u32_pairs{4, Kind::unsigned_integer, 4};
+
+void run_boundaries(const Queue& queue, const SortKernels& kernels, std::size_t largest, std::mt19937_64& random) {
+  for (const std::size_t size : boundary_sizes(kernels.tuning(), largest)) {
+    run_trial(queue, kernels, draw_trial(kernels.types(), size, random), random);
+  }
+}
+
+/// Each spread within a workgroup, through passes, and through top passes with a finish.
+void run_spreads(const Queue& queue, const SortKernels& kernels, std::mt19937_64& random) {
+  for (int spread = 0; spread < spread_count; ++spread) {
+    const auto kind = static_cast<Spread>(spread);
+    for (const std::size_t size : {101UL, 2003UL, kind == Spread::clustered ? 20011UL : 5003UL}) {
+      run_trial(queue, kernels, {.size = size, .spread = kind}, random);
+    }
+  }
+}
+
+void run_segments(const Queue& queue, const SortKernels& kernels, int trials, std::mt19937_64& random) {
+  for (int i = 0; i < trials; ++i) {
+    run_trial(queue, kernels, draw_segments(kernels.types(), 3000, i % 2 == 0 ? 2500 : 20, random), random);
+  }
+}
+
+TEST_CASE("Each path sorts pairs stably at every boundary", "[subgroups]") {
+  const SortPath path = GENERATE(SortPath::atomic_sweep, SortPath::ballot_sweep, SortPath::portable);
+  const Gpu gpu;
+  const SortKernels kernels(gpu.device, u32_pairs, small_tuning(gpu.device, path));
+  std::mt19937_64 random(static_cast<std::uint64_t>(path));
+  run_boundaries(gpu.queue, kernels, 10000, random);
+  run_spreads(gpu.queue, kernels, random);
+  run_segments(gpu.queue, kernels, 4, random);
+}
+
+TEST_CASE("Every type of key and size of value sorts") {
+  const auto [types, path] = GENERATE(table<SortTypes, SortPath>({
+      {{4, Kind::unsigned_integer, 0}, SortPath::atomic_sweep},
+      {{4, Kind::floating, 0}, SortPath::ballot_sweep},
+      {{4, Kind::signed_integer, 12}, SortPath::atomic_sweep},
+      {{8, Kind::unsigned_integer, 4}, SortPath::atomic_sweep},
+      {{8, Kind::signed_integer, 0}, SortPath::portable},
+      {{8, Kind::floating, 8}, SortPath::ballot_sweep},
+      {{2, Kind::floating, 4}, SortPath::atomic_sweep},
+      {{2, Kind::signed_integer, 0}, SortPath::portable},
+      {{1, Kind::unsigned_integer, 4}, SortPath::ballot_sweep},
+      {{1, Kind::signed_integer, 0}, SortPath::portable},
+  }));
+  const Gpu gpu;
+  const SortKernels kernels(gpu.device, types, small_tuning(gpu.device, path));
+  std::mt19937_64 random(types.key_bytes * 100 + types.value_bytes);
+  run_boundaries(gpu.queue, kernels, 10000, random);
+  run_spreads(gpu.queue, kernels, random);
+  run_segments(gpu.queue, kernels, 4, random);
+}
+
+TEST_CASE("The device's own tuning sorts at every boundary") {
+  const Gpu gpu;
+  const SortTypes types = GENERATE(SortTypes{4, Kind::floating, 4}, SortTypes{8, Kind::unsigned_integer, 0});
+  const SortKernels kernels(gpu.device, types, sort_tuning(gpu.device.info(), types.key_bytes, types.value_bytes));
+  std::mt19937_64 random(3);
+  run_boundaries(gpu.queue, kernels, 80000, random);
+}
+
+TEST_CASE("Tiles that never publish are counted by the tiles after them", "[subgroups]") {
+  const std::uint32_t period = GENERATE(1U, 3U);
+  const Gpu gpu;
+  const SortKernels kernels(gpu.device, u32_pairs,
+                            small_tuning(gpu.device, period == 1 ? SortPath::ballot_sweep : SortPath::atomic_sweep),
+                            {.silent_tiles = period});
+  std::mt19937_64 random(period);
+  for (const Spread spread : {Spread::uniform, Spread::few_values, Spread::low_bits}) {
+    run_trial(gpu.queue, kernels, {.size = 3900, .spread = spread}, random);
+  }
+}
+
+TEST_CASE("Atomics that serve lanes out of order are caught, and the tile is ranked again", "[subgroups]") {
+  const Gpu gpu;
+  const SortKernels kernels(gpu.device, u32_pairs, small_tuning(gpu.device, SortPath::atomic_sweep),
+                            {.lane_order = true});
+  std::mt19937_64 random(5);
+  run_spreads(gpu.queue, kernels, random);
+}
+
+TEST_CASE("A tuning that names the wrong subgroup size still sorts") {
+  const Gpu gpu;
+  SortTuning tuning = small_tuning(gpu.device, SortPath::ballot_sweep);
+  // Where the device has a range of sizes, the smallest can be had and is simply used.
+  const DeviceInfo& info = gpu.device.info();
+  tuning.lanes = info.smallest_subgroup_size / (info.smallest_subgroup_size == info.largest_subgroup_size ? 2 : 1);
+  std::mt19937_64 random(6);
+  run_trial(gpu.queue, SortKernels(gpu.device, u32_pairs, tuning), {.size = 2000, .spread = Spread::few_values},
+            random);
+}
+
+TEST_CASE("The barriers of a sort order every access") {
+  FakeDriver fake;
+  const Gpu gpu(fake);
+  const SortPath path = GENERATE(SortPath::ballot_sweep, SortPath::portable);
+  const SortKernels kernels(gpu.device, u32_pairs, small_tuning(gpu.device, path));
+  std::mt19937_64 random(7);
+  for (const std::size_t size : {100UL, 1400UL, 2000UL, 5000UL})
+    run_trial(gpu.queue, kernels, draw_trial(u32_pairs, size, random), random);
+  run_segments(gpu.queue, kernels, 1, random);
+}
+
+}  // namespace
