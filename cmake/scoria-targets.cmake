@@ -120,7 +120,11 @@ SCORIA_VKFFT_DIR to the folder that holds its vkFFT.h.")
     target_include_directories(scoria::vkfft INTERFACE "${scoria_glslang_dir}/glslang/Include")
   endif()
 
-  _scoria_add_target(fft scoria::vkfft)
+  _scoria_add_compiled(fft)
+  target_link_libraries(scoria_fft PRIVATE scoria::vkfft)
+  target_compile_definitions(scoria_fft PRIVATE SCORIA_NO_VOLK SCORIA_FFT_COMPILED)
+  _scoria_add_target(fft scoria::glsl scoria_fft)
+  target_compile_definitions(scoria::fft INTERFACE SCORIA_FFT_COMPILED)
 endfunction()
 
 if(NOT TARGET scoria::headers)

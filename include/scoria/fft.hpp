@@ -1,0 +1,7 @@
+#pragma once
+
+// Fourier, cosine and sine transforms, and convolution. Link scoria::fft.
+
+#include <scoria/fft/convolution.hpp>
+#include <scoria/fft/helpers.hpp>
+#include <scoria/fft/transforms.hpp>

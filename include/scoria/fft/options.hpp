@@ -1,0 +1,80 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <vector>
+
+#include <scoria/core/half.hpp>
+#include <scoria/core/size.hpp>
+
+namespace scoria {
+
+/// What a transform's numbers are stored as. Arithmetic on `half` is done in `float`.
+template <class T>
+concept FftNumber = std::same_as<T, half> || std::same_as<T, float> || std::same_as<T, double>;
+
+/// A number of elements, from any integer type.
+class Length {
+ public:
+  template <std::integral Integer>
+  Length(Integer value) : value_(detail::checked_cast<std::size_t>(value, "A length")) {}
+  operator std::size_t() const noexcept { return value_; }
+
+ private:
+  std::size_t value_;
+};
+
+/// A length for each axis. The last axis is the one whose elements are adjacent.
+using Shape = std::vector<Length>;
+
+/// Where the elements of a batch of arrays lie, counted in elements of their own type.
+struct FftLayout {
+  /// For each axis. Empty: no gaps, row-major.
+  Shape strides = {};
+  /// From one array of the batch to the next. 0: the largest product of an axis's length and stride.
+  Length distance = 0;
+};
+
+/// NumPy's `norm`, which names the direction that is divided by the length; `none` divides neither.
+enum class Scaling { backward, ortho, forward, none };
+
+enum class Planning {
+  estimate,  ///< Takes the settings from a table.
+  measure,   ///< Times several settings on the device and keeps the fastest.
+};
+
+struct FftOptions {
+  /// Of one signal: 1 to 4 axes.
+  Shape shape = {};
+  Length batch = 1;
+  /// The axes to transform; negative ones count from the end. Empty: all. RealFft halves the last one listed.
+  std::vector<int> axes = {};
+  /// What `forward` reads and `inverse` writes.
+  FftLayout signal = {};
+  /// What `forward` writes and `inverse` reads.
+  FftLayout spectrum = {};
+  Scaling scaling = Scaling::backward;
+  /// Keeps frequency zero in the middle of the spectrum, as `fftshift` would, on every axis that is not halved.
+  bool centered = false;
+  Planning planning = Planning::estimate;
+};
+
+/// The four kinds of cosine and sine transform, numbered as in SciPy and FFTW.
+enum class TrigType { i = 1, ii, iii, iv };
+
+/// Which part of the result to keep. All but `circular` are SciPy's, and take the signal to be zero beyond its ends.
+enum class ConvolutionMode { circular, full, same, valid };
+
+struct ConvolutionOptions {
+  /// Of one signal: 1 to 4 axes.
+  Shape shape = {};
+  /// Empty: the signal's. For `circular` and `valid`, no longer than the signal on any axis.
+  Shape kernel_shape = {};
+  Length batch = 1;
+  ConvolutionMode mode = ConvolutionMode::circular;
+  /// Slides the conjugate of the kernel along the signal without reversing it.
+  bool correlate = false;
+  Planning planning = Planning::estimate;
+};
+
+}  // namespace scoria

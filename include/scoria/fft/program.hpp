@@ -1,0 +1,80 @@
+#pragma once
+
+// What VkFFT is asked for and what it gives back. This is all that its translation unit knows of Scoria.
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include <scoria/core/vulkan.hpp>
+
+namespace scoria::detail {
+
+enum class FftKind : std::uint32_t {
+  complex,
+  real_to_complex,
+  complex_to_real,
+  dct,
+  dst,
+  convolution,  ///< Complex: forward, multiply by the factors, inverse, divide by the length.
+};
+
+/// Unscaled transforms along the middle axis of a dense array of `outer` x `length` x `inner`, in place. A real
+/// transform has an `inner` of 1, and lines of `length / 2 + 1` complex numbers on both sides.
+struct FftLines {
+  FftKind kind = FftKind::complex;
+  std::uint32_t type = 0;  ///< 1 to 4, for dct and dst.
+  bool is_double = false;
+  std::uint64_t outer = 1;
+  std::uint64_t length = 1;
+  std::uint64_t inner = 1;
+};
+
+/// Members of VkFFTConfiguration. Zero leaves the choice to VkFFT.
+struct VkfftSettings {
+  std::uint32_t coalesced_memory = 0;
+  std::uint32_t aim_threads = 0;
+  std::uint32_t grouped_batch = 0;
+  std::uint32_t register_boost = 0;
+  std::uint32_t use_lut = 0;
+  std::uint32_t largest_rader_prime = 0;
+  std::uint32_t shared_memory = 0;
+};
+
+/// One dispatch.
+struct FftStep {
+  std::string glsl;
+  std::array<std::uint32_t, 3> groups{1, 1, 1};
+  /// For each binding, an index into FftProgram::buffers. The first two are the input and the output.
+  std::vector<std::size_t> buffers;
+};
+
+struct FftProgram {
+  /// The buffers that the caller supplies. The others are tables.
+  enum Role : std::size_t { data, temporary, factors, first_table };
+
+  std::vector<FftStep> steps;
+  /// The bytes of each table that a step binds; empty otherwise.
+  std::vector<std::string> buffers = std::vector<std::string>(first_table);
+  std::uint64_t temporary_bytes = 0;
+  /// If there are no steps, why.
+  std::string refusal;
+};
+
+/// Runs a program whose buffers are all tables, and updates them. VkFFT computes some of its tables by FFT.
+using FftRunner = std::function<void(FftProgram&)>;
+
+#if defined(SCORIA_FFT_COMPILED)
+#define SCORIA_DETAIL_FFT_LINKAGE
+#else
+#define SCORIA_DETAIL_FFT_LINKAGE inline
+#endif
+
+/// Defined in vkfft/generate.hpp. With SCORIA_FFT_COMPILED, exactly one source file of the program includes that.
+SCORIA_DETAIL_FFT_LINKAGE FftProgram generate_with_vkfft(const FftLines& lines, const VkfftSettings& settings,
+                                                         std::uint32_t vendor, const VkPhysicalDeviceLimits& limits,
+                                                         const FftRunner& run);
+
+}  // namespace scoria::detail

@@ -1,0 +1,239 @@
+#include <algorithm>
+#include <catch2/catch_test_macros.hpp>
+#include <clocale>
+#include <cmath>
+#include <cstdio>
+#include <random>
+#include <vector>
+
+#include <scoria/fft/helpers.hpp>
+
+#include "fft/problem.hpp"
+#include "support/environment.hpp"
+#include "support/gpu.hpp"
+
+namespace {
+
+using namespace scoria;
+using namespace scoria::test;
+
+class Dice {
+ public:
+  explicit Dice(std::uint32_t seed) : random_(seed) {}
+
+  std::size_t below(std::size_t bound) { return random_() % bound; }
+  bool one_in(std::size_t n) { return below(n) == 0; }
+  std::size_t number_bytes() { return std::array<std::size_t, 5>{2, 4, 4, 8, 8}.at(below(5)); }
+
+  /// Of about `elements` at most; lengths are spread evenly in their logarithm.
+  Shape shape(std::size_t rank, std::size_t elements) {
+    Shape lengths;
+    while (lengths.size() < rank) {
+      const double share = static_cast<double>(below(1000)) / 1000;
+      auto length = static_cast<std::size_t>(std::pow(static_cast<double>(elements), share));
+      if (one_in(4)) length = std::bit_floor(length);
+      lengths.insert(lengths.begin() + static_cast<std::ptrdiff_t>(below(lengths.size() + 1)), length);
+      elements /= length;
+    }
+    return lengths;
+  }
+
+  std::vector<int> order(std::size_t count) {
+    std::vector<int> axes;
+    for (std::size_t i = 0; i < count; ++i) {
+      axes.insert(axes.begin() + static_cast<std::ptrdiff_t>(below(i + 1)), static_cast<int>(i));
+    }
+    return axes;
+  }
+
+  /// The axes and the batch nested in any order, with gaps.
+  FftLayout layout(Shape shape, std::size_t batch) {
+    shape.emplace_back(batch);
+    Shape strides = shape;
+    std::size_t stride = 1 + below(2);
+    for (const int axis : order(shape.size())) {
+      strides[static_cast<std::size_t>(axis)] = stride;
+      stride = stride * shape[static_cast<std::size_t>(axis)] + below(3);
+    }
+    return {Shape(strides.begin(), strides.end() - 1), strides.back()};
+  }
+
+ private:
+  std::mt19937 random_;
+};
+
+Problem random_problem(std::uint32_t seed, std::size_t elements) {
+  Dice dice(seed);
+  Problem problem{static_cast<Family>(seed % 4), dice.number_bytes()};
+  problem.type = static_cast<int>(seed / 4 % 4) + 1;
+  FftOptions& options = problem.options;
+  options.batch = 1 + dice.below(5);
+  options.shape = dice.shape(1 + dice.below(4), elements / options.batch);
+  for (Length& length : options.shape) {
+    if (problem.family == Family::dct && problem.type == 1 && length == 1) length = 2;
+  }
+  const std::size_t rank = options.shape.size();
+  if (dice.one_in(2)) {
+    options.axes = dice.order(rank);
+    options.axes.resize(1 + dice.below(rank));
+  }
+  // Half has no range to spare.
+  options.scaling = problem.number_bytes == 2 ? Scaling::ortho : static_cast<Scaling>(dice.below(4));
+  options.centered = problem.family <= Family::real && dice.one_in(4);
+
+  const std::size_t halved = options.axes.empty() ? rank - 1 : static_cast<std::size_t>(options.axes.back());
+  problem.in_place = dice.one_in(2) && (problem.family != Family::real || halved == rank - 1);
+  if (problem.family == Family::real && problem.in_place) {
+    options.signal = padded_layout(options.shape);
+    return problem;
+  }
+  Shape bins = options.shape;
+  if (problem.family == Family::real) bins[halved] = bins[halved] / 2 + 1;
+  if (dice.one_in(2)) options.signal = dice.layout(options.shape, options.batch);
+  if (dice.one_in(2)) options.spectrum = dice.layout(bins, options.batch);
+  if (problem.in_place) options.spectrum = options.signal;
+  return problem;
+}
+
+ConvolutionProblem random_convolution(std::uint32_t seed, std::size_t elements) {
+  Dice dice(seed);
+  ConvolutionProblem problem{seed / 4 % 2 == 0, dice.number_bytes()};
+  ConvolutionOptions& options = problem.options;
+  options.mode = static_cast<ConvolutionMode>(seed % 4);
+  options.correlate = dice.one_in(2);
+  options.batch = 1 + dice.below(3);
+  options.shape = dice.shape(1 + dice.below(3), elements / options.batch);
+  options.kernel_shape = dice.shape(options.shape.size(), 30);
+  const bool must_fit = options.mode == ConvolutionMode::circular || options.mode == ConvolutionMode::valid;
+  for (std::size_t i = 0; must_fit && i < options.shape.size(); ++i) {
+    options.kernel_shape[i] = std::min<std::size_t>(options.kernel_shape[i], options.shape[i]);
+  }
+  problem.in_place =
+      (options.mode == ConvolutionMode::circular || options.mode == ConvolutionMode::same) && dice.one_in(2);
+  return problem;
+}
+
+template <class Make>
+auto make_all(std::uint32_t first, std::uint32_t end, Make make) {
+  std::vector<decltype(make(first))> problems;
+  for (std::uint32_t i = first; i < end; ++i) problems.push_back(make(i));
+  return problems;
+}
+
+/// Prints the errors for the documentation.
+template <class AnyProblem>
+void soak(const char* title, const std::vector<AnyProblem>& problems) {
+  const Gpu gpu;
+  const std::vector<double> errors = check_all(gpu.queue, problems);
+  for (const std::size_t bytes : {2U, 4U, 8U}) {
+    std::vector<double> own;
+    for (std::size_t i = 0; i < problems.size(); ++i) {
+      if (problems[i].number_bytes == bytes) own.push_back(errors[i]);
+    }
+    std::sort(own.begin(), own.end());
+    if (own.empty()) continue;
+    std::printf("%s, %zu bytes: %zu cases, median error %.2g, largest %.2g\n", title, bytes, own.size(),
+                own[own.size() / 2], own.back());
+    std::fflush(stdout);
+  }
+}
+
+/// Case `i` has length i / 2 + 1, in float and then in double.
+Problem of_length(Family family, std::uint32_t i) {
+  return {family, i % 2 == 0 ? 4U : 8U, {.shape = {i / 2 + 1}, .batch = 3}};
+}
+
+TEST_CASE("Lengths that VkFFT's users have reported match FFTW") {
+  const Gpu gpu;
+  const FftLayout padded_rows{.strides = {1028, 1}};
+  check_all(
+      gpu.queue,
+      {{Family::complex, 8, {.shape = {3146}}},
+       {Family::complex, 8, {.shape = {3718}}, true},
+       {Family::complex, 4, {.shape = {107}}},
+       {Family::complex, 4, {.shape = {4369}}, true},
+       {Family::real, 4, {.shape = {263, 263}}},
+       {Family::real, 4, {.shape = {256, 243}}},
+       {Family::real, 4, {.shape = {13000}, .batch = 10}},
+       {Family::complex, 4, {.shape = {1}, .batch = 3}},
+       {Family::real, 4, {.shape = {1}, .batch = 3}},
+       {Family::complex, 4, {.shape = {3, 1, 2, 2}}},
+       // The soak test has all 1024 columns.
+       {Family::complex, 8, {.shape = {4096, 12}, .axes = {0}, .signal = padded_rows, .spectrum = padded_rows}, true}});
+}
+
+TEST_CASE("Eight threads plan under a decimal comma and leave it in place") {
+  const ScopedVariable path("LOCPATH", TEST_LOCALES);
+  if (std::setlocale(LC_ALL, "de_DE.UTF-8") == nullptr) SKIP("There is no German locale.");
+  {
+    const Gpu gpu;
+    const std::array lengths{8, 17, 1000};
+    check_all(gpu.queue,
+              make_all(0, 8, [&](std::uint32_t i) { return Problem{.options = {.shape = {lengths.at(i % 3)}}}; }));
+  }
+  CHECK(*std::localeconv()->decimal_point == ',');
+  CHECK(std::setlocale(LC_ALL, "C") != nullptr);
+}
+
+TEST_CASE("Random transforms match FFTW") {
+  const Gpu gpu;
+  check_all(gpu.queue, make_all(0, 16, [](std::uint32_t seed) { return random_problem(seed, 400); }));
+}
+
+TEST_CASE("Random convolutions match their definition") {
+  const Gpu gpu;
+  check_all(gpu.queue, make_all(0, 8, [](std::uint32_t seed) { return random_convolution(seed, 300); }));
+}
+
+TEST_CASE("Every length up to 512, complex", "[.soak]") {
+  soak("complex", make_all(0, 1024, [](std::uint32_t i) { return of_length(Family::complex, i); }));
+}
+
+TEST_CASE("Every length up to 512, real", "[.soak]") {
+  soak("real", make_all(0, 1024, [](std::uint32_t i) { return of_length(Family::real, i); }));
+}
+
+TEST_CASE("Every length up to 512, cosine and sine", "[.soak]") {
+  // The lengths up to 16 get every type. The others take turns, such that each type meets odd and even lengths.
+  soak("cosine and sine", make_all(8, 128 + 992, [](std::uint32_t i) {
+         const std::uint32_t kind = i < 128 ? i % 8 : (i + i / 8) % 8;
+         Problem problem = of_length(kind < 4 ? Family::dct : Family::dst, i < 128 ? i / 8 * 2 : i - 96);
+         problem.type = static_cast<int>(kind % 4) + 1;
+         return problem;
+       }));
+}
+
+TEST_CASE("Hundreds of random transforms", "[.soak]") {
+  soak("random", make_all(1000, 1400, [](std::uint32_t seed) { return random_problem(seed, 100000); }));
+}
+
+TEST_CASE("Hundreds of random convolutions", "[.soak]") {
+  soak("convolution", make_all(1000, 1200, [](std::uint32_t seed) { return random_convolution(seed, 12000); }));
+}
+
+TEST_CASE("Long axes", "[.soak]") {
+  const FftLayout padded_rows{.strides = {1028, 1}};
+  std::vector<Problem> problems{
+      {Family::complex, 8, {.shape = {4096, 1024}, .axes = {0}, .signal = padded_rows, .spectrum = padded_rows}, true},
+      {Family::complex, 4, {.shape = {1 << 21}}, true}};
+  for (std::size_t length = 32; length <= 1 << 20; length *= 2) {
+    problems.push_back({Family::complex, 4, {.shape = {length}, .batch = length < 1 << 18 ? 3 : 1}, true});
+    if (length <= 1 << 15) problems.push_back({Family::complex, 4, {.shape = {length, 21}, .axes = {0}}, true});
+  }
+  int turn = 0;
+  for (const std::size_t length : {4099U, 8198U, 12289U, 19683U, 30030U, 65537U, 100000U, 1U << 17U}) {
+    for (const Family family : {Family::complex, Family::real, Family::dct, Family::dst}) {
+      for (const std::size_t columns : {1U, 5U}) {
+        ++turn;
+        problems.push_back({family,
+                            turn % 3 == 0 ? 8U : 4U,
+                            {.shape = {length, columns}, .axes = {0}},
+                            false,
+                            (turn + turn / 8) % 4 + 1});
+      }
+    }
+  }
+  soak("long", problems);
+}
+
+}  // namespace

@@ -1,0 +1,213 @@
+#include <catch2/catch_test_macros.hpp>
+#include <complex>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include <scoria/fft.hpp>
+
+#include "fft/problem.hpp"
+#include "support/gpu.hpp"
+#include "support/guarded.hpp"
+#include "support/refusal.hpp"
+#include "support/temporary_folder.hpp"
+
+namespace {
+
+using namespace scoria;
+using namespace scoria::test;
+using Complex = std::complex<float>;
+using Complexes = std::vector<Complex>;
+using Floats = std::vector<float>;
+
+template <class T>
+bool near(const std::vector<T>& actual, const std::vector<T>& expected) {
+  return relative_error(widen_all(actual), widen_all(expected)) < 1e-5;
+}
+
+TEST_CASE("One plan serves many buffers, lists and replays") {
+  FakeDriver fake(FakeOptions{.slow = true});
+  const Gpu gpu(fake);
+  std::vector<Fft<float>> plans;
+  for (int i = 0; i < 20; ++i) plans.push_back({gpu.device, {.shape = {4}}});  // NOLINT(performance-*): they must move
+  const Fft<float>& fft = plans.front();
+  const Complexes spectrum{10, {-2, 2}, -2, {-2, -2}};
+
+  const auto a = gpu.queue.upload(Complexes{1, 2, 3, 4});
+  const auto b = gpu.queue.upload(Complexes{1, 0, 0, 0});
+  gpu.queue.submit([&](Commands& cmd) {
+    fft.forward(cmd, a);
+    fft.forward(cmd, b);
+  });
+  CHECK(near(gpu.queue.download(a), spectrum));
+  CHECK(near(gpu.queue.download(b), Complexes(4, 1)));
+
+  const CommandList back_a = gpu.queue.record([&](Commands& cmd) { fft.inverse(cmd, a); });
+  const CommandList back_b = gpu.queue.record([&](Commands& cmd) { fft.inverse(cmd, b); });
+  for (const CommandList* list : {&back_a, &back_b, &back_b}) gpu.queue.submit(*list);
+  CHECK(near(gpu.queue.download(a), Complexes{1, 2, 3, 4}));
+  CHECK(near(gpu.queue.download(b), Complexes(4, 0.25F)));
+
+  for (std::size_t i = 1; i <= 100; ++i) {
+    const auto k = static_cast<float>(i);
+    const auto data = gpu.queue.upload(Complexes{k, 0, 0, 0});
+    gpu.queue.submit([&](Commands& cmd) { plans[i % 20].forward(cmd, data); });
+    CHECK(near(gpu.queue.download(data), Complexes(4, k)));
+  }
+
+  // A span of complex numbers need only be aligned to a float, and a plan may die before its work has run.
+  const Guarded<float> odd(gpu.queue, {1, 0, 2, 0, 3, 0, 4, 0});
+  gpu.queue.submit([&](Commands& cmd) {
+    fft.forward(cmd, odd.span().as<Complex>());
+    plans.clear();
+  });
+  CHECK(near(odd.download(), Floats{10, 0, -2, 2, -2, 0, -2, -2}));
+}
+
+TEST_CASE("Real transforms take exact sizes and leave their input alone") {
+  const Gpu gpu;
+  const RealFft<float> rows(gpu.device, {.shape = {8}, .batch = 3});
+  REQUIRE((rows.signal_size() == 24 && rows.spectrum_size() == 15));
+  Floats samples;
+  for (const float value : {1.0F, 2.0F, 3.0F}) samples.insert(samples.end(), 8, value);
+  const Buffer<Complex> bins(gpu.device, 15);
+  gpu.queue.submit([&](Commands& cmd) { rows.forward(cmd, gpu.queue.upload(samples), bins); });
+  CHECK(near(gpu.queue.download(bins), Complexes{8, 0, 0, 0, 0, 16, 0, 0, 0, 0, 24, 0, 0, 0, 0}));
+
+  const RealFft<float> square(gpu.device, {.shape = {2, 2}});
+  const Buffer<float> back(gpu.device, 4);
+  gpu.queue.submit([&](Commands& cmd) {
+    square.forward(cmd, gpu.queue.upload(Floats{0, 1, 2, 3}), bins);
+    square.inverse(cmd, bins, back);
+  });
+  CHECK(near(gpu.queue.download(bins.subspan(0, 4)), Complexes{6, -2, -4, 0}));
+  CHECK(near(gpu.queue.download(back), Floats{0, 1, 2, 3}));
+}
+
+TEST_CASE("Frames that overlap can be read but not written") {
+  const Gpu gpu;
+  const RealFft<float> frames(gpu.device, {.shape = {4}, .batch = 3, .signal = {.distance = 1}});
+  const auto samples = gpu.queue.upload(Floats{1, 2, 3, 4, 0, 0});
+  const Buffer<Complex> bins(gpu.device, frames.spectrum_size());
+  gpu.queue.submit([&](Commands& cmd) {
+    frames.forward(cmd, samples, bins);
+    CHECK(refuses([&] { frames.inverse(cmd, bins, samples); }, ErrorKind::invalid_argument, {"overlap"}));
+  });
+  CHECK(near(gpu.queue.download(bins), Complexes{10, {-2, 2}, -2, 9, {-2, -3}, 3, 7, {3, -4}, -1}));
+}
+
+TEST_CASE("Convolution gives known results") {
+  const Gpu gpu;
+  const auto convolve = [&](const auto& signal, const auto& kernel, ConvolutionOptions options) {
+    options.shape = {signal.size()};
+    options.kernel_shape = {kernel.size()};
+    using T = std::remove_cvref_t<decltype(signal[0])>;
+    const Convolution<T> plan(gpu.device, options);
+    const Buffer<T> output(gpu.device, plan.output_size());
+    gpu.queue.submit([&](Commands& cmd) {
+      plan(cmd, gpu.queue.upload(signal), plan.transform_kernel(cmd, gpu.queue.upload(kernel)), output);
+    });
+    return gpu.queue.download(output);
+  };
+  CHECK(near(convolve(Floats{1, 2, 3, 0}, Floats{1, 1, 0, 0}, {}), {1, 3, 5, 3}));
+  // From the documentation of numpy.correlate.
+  CHECK(near(convolve(Floats{1, 2, 3}, Floats{0, 1, 0.5}, {.mode = ConvolutionMode::full, .correlate = true}),
+             {0.5, 2, 3.5, 3, 0}));
+  for (const std::size_t length : {32U, 449U, 4096U}) {
+    const Complexes signal = narrow_all<Complex>(random_tensor(1, {length}, true, 1).values);
+    Complexes impulse(length);
+    impulse[0] = 1;
+    CHECK(near(convolve(signal, impulse, {}), signal));
+  }
+}
+
+TEST_CASE("A batch beyond the device's limits is split, with every barrier in place") {
+  FakeDriver fake(FakeDevice{.limits = [](VkPhysicalDeviceLimits& limits) {
+    limits.maxStorageBufferRange = 64 << 10;
+    limits.maxComputeWorkGroupCount[0] = 7;
+  }});
+  const Gpu gpu(fake);
+  check_all(gpu.queue, std::vector<Problem>{{Family::real, 4, {.shape = {4, 4}, .batch = 1501}}});
+  CHECK(RealFft<float>(gpu.device, {.shape = {4, 4}, .batch = 1501}).scratch_bytes() <= 64 << 10);
+}
+
+TEST_CASE("What cannot be planned is refused by name") {
+  FakeDriver fake(FakeDevice{.features = [](VkPhysicalDeviceFeatures2& f) { f.features.shaderFloat64 = VK_FALSE; }});
+  const Gpu gpu(fake);
+  const auto invalid = [&](const FftOptions& options, std::string_view word) {
+    return refuses([&] { Fft<float>(gpu.device, options); }, ErrorKind::invalid_argument, {word});
+  };
+  CHECK(invalid({.shape = {4, 0}}, "length 0"));
+  CHECK(invalid({}, "1 to 4 axes"));
+  CHECK(invalid({.shape = {2, 2, 2, 2, 2}}, "1 to 4 axes"));
+  CHECK(invalid({.shape = {4}, .batch = 0}, "batch"));
+  CHECK(invalid({.shape = {4}, .axes = {1}}, "no axis 1"));
+  CHECK(invalid({.shape = {4, 4}, .axes = {1, -1}}, "twice"));
+  CHECK(invalid({.shape = {4, 4}, .signal = {.strides = {1}}}, "2 strides"));
+  CHECK(invalid({.shape = {4}, .spectrum = {.strides = {0}}}, "stride of axis 0"));
+  CHECK(invalid({.shape = {4}, .batch = 2, .signal = {.distance = 3}, .spectrum = {.distance = 3}}, "overlap"));
+  CHECK(invalid({.shape = {1ULL << 40U, 1ULL << 40U}}, "64 bits"));
+  CHECK(refuses([] { Shape{-4}; }, ErrorKind::invalid_argument, {"negative"}));
+  CHECK(refuses(
+      [&] {
+        Fft<float>(gpu.device, {.shape = {1 << 15, 1 << 15}});
+      },
+      ErrorKind::unsupported, {"4294967296"}));
+  CHECK(refuses([&] { Fft<double>(gpu.device, {.shape = {4}}); }, ErrorKind::unsupported, {"float64"}));
+  CHECK(refuses([&] { Dct<float>(gpu.device, TrigType::i, {.shape = {1}}); }, ErrorKind::invalid_argument, {"type I"}));
+  CHECK(refuses([&] { Convolution<float>(gpu.device, {.shape = {4}, .kernel_shape = {5}}); },
+                ErrorKind::invalid_argument, {"kernel of 5", "signal of 4"}));
+}
+
+TEST_CASE("Unsuitable spans are refused before anything is recorded") {
+  FakeDriver fake;
+  const Gpu gpu(fake);
+  const Fft<float> fft(gpu.device, {.shape = {4}});
+  const RealFft<float> real(gpu.device, {.shape = {2, 2}});
+  const Buffer<Complex> data(gpu.device, 6);
+  gpu.queue.submit([&](Commands& cmd) {
+    constexpr ErrorKind invalid = ErrorKind::invalid_argument;
+    CHECK(refuses([&] { fft.forward(cmd, data.subspan(3)); }, invalid, {"has 3 elements", "needs 4"}));
+    CHECK(refuses([&] { fft.inverse(cmd, data, {}); }, invalid, {"output has 0"}));
+    CHECK(refuses([&] { fft.forward(cmd, data, data.subspan(2)); }, invalid, {"overlap in part"}));
+    CHECK(refuses([&] { real.forward(cmd, data.as<float>()); }, invalid, {"padded_layout"}));
+  });
+  CHECK(fake.calls("vkCmdDispatch") == 0);
+}
+
+TEST_CASE("Measured choices and shaders are cached, and damaged ones rebuilt") {
+  const TemporaryFolder folder;
+  FakeDriver fake;
+  const auto timings_made = [&] {
+    const Gpu gpu(fake, {.cache_directory = folder.path()});
+    const std::uint64_t before = fake.calls("vkCreateQueryPool");
+    check_all(gpu.queue, std::vector<Problem>{{Family::complex, 4, {.shape = {16}, .planning = Planning::measure}}});
+    return fake.calls("vkCreateQueryPool") - before;
+  };
+  CHECK(timings_made() > 2);
+  CHECK(timings_made() == 0);
+  for (const auto& file : folder.entries()) std::filesystem::resize_file(file, std::filesystem::file_size(file) - 1);
+  CHECK(timings_made() > 2);
+  CHECK(fake.live_objects().empty());
+}
+
+TEST_CASE("The helpers follow NumPy") {
+  CHECK(spectrum_shape({5, 7}) == Shape{5, 4});
+  CHECK(padded_layout({3, 5, 8}).strides == Shape{50, 10, 1});
+  CHECK(padded_layout({7}).distance == 8);
+  CHECK(fft_frequencies(4, 0.125) == std::vector<double>{0, 2, -4, -2});
+  CHECK(fft_frequencies(5, 0.2) == std::vector<double>{0, 1, 2, -2, -1});
+  CHECK(real_fft_frequencies(4, 0.125) == std::vector<double>{0, 2, 4});
+  CHECK(fft_shift(std::vector{0, 1, 2, 3, 4, 5}, {2, 3}) == std::vector{5, 3, 4, 2, 0, 1});
+  CHECK(inverse_fft_shift(std::vector{5, 3, 4, 2, 0, 1}, {2, 3}) == std::vector{0, 1, 2, 3, 4, 5});
+  for (std::size_t length = 1100, next = 0; length > 0; --length) {
+    std::size_t rest = length;
+    for (const std::size_t prime : {2U, 3U, 5U, 7U}) {
+      while (rest % prime == 0) rest /= prime;
+    }
+    if (rest == 1) next = length;
+    if (next != 0) REQUIRE(next_fast_length(length) == next);
+  }
+}
+
+}  // namespace
