@@ -3,6 +3,7 @@
 find_package(Catch2 3 CONFIG QUIET HINTS ${scoria_hints})
 option(SCORIA_BUILD_TESTS "Build the tests (default: when Catch2 3 is found)" ${Catch2_FOUND})
 option(SCORIA_BUILD_EXAMPLES "Build the examples whose dependencies are found" ON)
+option(SCORIA_BUILD_CUDA_EXAMPLE "Build examples/cuda_interop, with nvcc 12 or later" OFF)
 option(SCORIA_BUILD_BENCHMARKS "Build the benchmark" OFF)
 option(SCORIA_WERROR "Treat warnings as errors" OFF)
 

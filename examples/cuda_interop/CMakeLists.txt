@@ -1,0 +1,12 @@
+if(NOT SCORIA_BUILD_CUDA_EXAMPLE)
+  return()
+endif()
+enable_language(CUDA)
+add_executable(example_cuda_interop main.cu)
+# Spelt out, since CMake knows of nvcc's C++20 only from 3.25.2 on.
+target_compile_options(example_cuda_interop PRIVATE -std=c++20)
+target_link_libraries(example_cuda_interop PRIVATE scoria::scoria)
+if(SCORIA_BUILD_TESTS)
+  add_test(NAME example.cuda_interop COMMAND example_cuda_interop)
+  set_tests_properties(example.cuda_interop PROPERTIES LABELS examples SKIP_RETURN_CODE 77)
+endif()

@@ -1,0 +1,7 @@
+find_path(SCORIA_STB_DIR stb_image_write.h PATH_SUFFIXES stb)
+if(NOT SCORIA_STB_DIR)
+  message(STATUS "Leaving out example_host_renderer, which needs stb (libstb-dev on Debian)")
+  return()
+endif()
+scoria_add_example(host_renderer --validate)
+target_include_directories(example_host_renderer SYSTEM PRIVATE "${SCORIA_STB_DIR}")
