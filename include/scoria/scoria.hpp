@@ -10,7 +10,10 @@
 #include <scoria/device/device.hpp>
 #include <scoria/kernel/kernel.hpp>
 #include <scoria/memory/buffer.hpp>
+#include <scoria/memory/image.hpp>
+#include <scoria/memory/mapping.hpp>
 #include <scoria/memory/pool.hpp>
+#include <scoria/memory/sampler.hpp>
 #include <scoria/profile/compile_statistics.hpp>
 #include <scoria/profile/steps.hpp>
 #include <scoria/query/query_pool.hpp>

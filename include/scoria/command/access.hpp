@@ -1,6 +1,7 @@
 #pragma once
 
 #include <scoria/core/access.hpp>
+#include <scoria/memory/image_view.hpp>
 #include <scoria/memory/span.hpp>
 
 namespace scoria {
@@ -13,6 +14,14 @@ struct BufferAccess {
   ByteRange range;
   Access access = Access::read;
   Stage stage = Stage::compute;
+};
+
+/// What a command does to the levels and layers of a view, and the layout in which it needs the image.
+struct ImageAccess {
+  const ImageView* image = nullptr;
+  Access access = Access::read;
+  Stage stage = Stage::compute;
+  VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL;
 };
 
 /// As arguments of a Kernel, these three pass the range's address in the push constants and declare the access.

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-#include <cstring>
 #include <memory>
 #include <optional>
 #include <span>
@@ -9,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include <scoria/command/copy_commands.hpp>
 #include <scoria/command/observer.hpp>
 #include <scoria/command/scratch.hpp>
 #include <scoria/command/tracker.hpp>
@@ -42,7 +41,7 @@ class Retained {
 
 /// A list of commands being recorded. It inserts the barriers between them and keeps what they use alive. One thread
 /// at a time may use it.
-class Commands {
+class Commands : public detail::CopyCommands<Commands> {
  public:
   /// Names the commands that are recorded while it lives, for observers.
   class Step {
@@ -93,6 +92,11 @@ class Commands {
       detail::fail(ErrorKind::invalid_argument, "finish is for Commands::wrap; a Queue finishes its own lists.");
     }
     if (next.stages == 0) detail::fail(ErrorKind::invalid_argument, "finish: the next use names no stage.");
+    // The host may submit to any queue, so the images must be ready by then.
+    detail::DeviceState& state = device_.state();
+    detail::initialize_images(state, detail::first_queue_of(state.scheduler, family()), *recording_);
+    for (const auto& image : recording_->fresh_images) state.scheduler.wait_for_host(*image, false);
+    tracker_.restore_layouts();
     tracker_.barrier(detail::BarrierPlanner::all_uses(computes_), next);
     return {device_, close()};
   }
@@ -103,20 +107,24 @@ class Commands {
   [[nodiscard]] VkCommandBuffer handle() const { return open().buffer.handle; }
   [[nodiscard]] std::uint32_t family() const { return open().buffer.family; }
 
-  /// The ranges must have one length and must not overlap.
-  template <DeviceRange From, WritableRange To>
-  requires std::same_as<ValueOf<From>, ValueOf<To>>
-  void copy(const From& from, const To& to) {
-    if (from.size() != to.size()) {
-      detail::fail(ErrorKind::invalid_argument, "copy: the source has ", from.size(), " elements and the target ",
-                   to.size(), ". Take a subspan of the longer.");
-    }
-    copy_bytes(from.bytes(), to.bytes());
+  /// Drops the image's contents, so that its next use need not keep them.
+  void discard(const AnyImage& image) {
+    check_usable("discard", image, 0);
+    tracker_.discard(image.record());
   }
 
-  template <WritableRange To>
-  void fill(const To& to, const ValueOf<To>& value) {
-    fill_bytes(to.bytes(), std::as_bytes(std::span(&value, 1)));
+  /// The layout that the image has at this point of the list. Commands change it as they need, and the list's end
+  /// restores it.
+  [[nodiscard]] VkImageLayout layout(const ImageView& image) const {
+    check_usable("layout", image, 0);
+    return tracker_.layout(*image.record());
+  }
+
+  /// Changes the whole image's layout now.
+  void transition(const AnyImage& image, VkImageLayout layout) {
+    check_usable("transition", image, detail::usage_for(layout));
+    detail::check_layout(layout);
+    tracker_.transition(image.record(), layout);
   }
 
   template <QueryKind Kind>
@@ -150,6 +158,20 @@ class Commands {
   // What dispatchers, the library's and users', are built from.
 
   [[nodiscard]] Scratch scratch(VkDeviceSize bytes) { return scratch_.take(device_, bytes); }
+
+  /// An image that only this list may use, with undefined contents on every run. Once it and its views are gone, the
+  /// list's later scratch images reuse its memory.
+  [[nodiscard]] AnyImage scratch_image(const Extent& extent, const ImageOptions& options) {
+    static_cast<void>(open());
+    AnyImage image(scratch_images_.take(device_, extent, options));
+    tracker_.discard(image.record());
+    return image;
+  }
+  template <Element Texel, std::uint32_t N>
+  [[nodiscard]] Image<Texel, N> scratch_image(const ExtentOf<N>& extent, const ImageOptions& options = {}) {
+    return Image<Texel, N>(scratch_image(Extent(extent), detail::with_format<Texel>(options)));
+  }
+
   [[nodiscard]] Step step(std::string_view name) { return {*this, name}; }
   void observe(std::shared_ptr<Observer> observer) { observers_.push_back(std::move(observer)); }
   [[nodiscard]] detail::Recording& recording() const { return open(); }
@@ -157,13 +179,25 @@ class Commands {
   /// Has `record(VkCommandBuffer)` record a raw Vulkan command after the barrier that its accesses need.
   template <std::invocable<VkCommandBuffer> Record>
   void declare(std::string_view name, std::span<const BufferAccess> accesses, Record record) {
+    declare(name, accesses, {}, record);
+  }
+
+  /// The same with images, which are first brought to the layouts named; one image has one layout.
+  template <std::invocable<VkCommandBuffer> Record>
+  void declare(std::string_view name, std::span<const BufferAccess> accesses, std::span<const ImageAccess> images,
+               Record record) {
     VkCommandBuffer buffer = handle();
     for (const BufferAccess& use : accesses) {
       if (use.stage != Stage::transfer) require_compute(name);
       tracker_.check_usable(name, use.range, 0);
     }
-    tracker_.order(accesses);
-    for (const auto& observer : observers_) observer->begin_command(*this, {name, accesses});
+    for (const ImageAccess& use : images) {
+      if (use.stage != Stage::transfer) require_compute(name);
+      detail::check_access(name, use, images);
+      tracker_.check_usable(name, *use.image, detail::usage_for(use.layout));
+    }
+    tracker_.order(accesses, images);
+    for (const auto& observer : observers_) observer->begin_command(*this, {name, accesses, images});
     record(buffer);
     for (const auto& observer : observers_) observer->end_command(*this);
   }
@@ -173,6 +207,11 @@ class Commands {
                     VkBufferUsageFlags usage = VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) const {
     static_cast<void>(open());
     tracker_.check_usable(name, range, usage);
+  }
+
+  void check_usable(std::string_view name, const ImageView& image, VkImageUsageFlags usage) const {
+    static_cast<void>(open());
+    tracker_.check_usable(name, image, usage);
   }
 
   /// Throws unless this list can run `device`'s kernels.
@@ -213,12 +252,14 @@ class Commands {
     return *recording_;
   }
 
-  [[nodiscard]] std::shared_ptr<detail::Recording> close() noexcept {
+  [[nodiscard]] std::shared_ptr<detail::Recording> close() {
+    tracker_.restore_layouts();
     if (tracker_.writes_mapped_memory()) {
       tracker_.barrier(detail::BarrierPlanner::all_uses(computes_),
                        {VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT});
     }
     scratch_ = {};
+    scratch_images_ = {};
     return std::move(recording_);
   }
 
@@ -229,53 +270,11 @@ class Commands {
     }
   }
 
-  void copy_bytes(const ByteRange& from, const ByteRange& to) {
-    check_usable("copy", from, VK_BUFFER_USAGE_TRANSFER_SRC_BIT);
-    check_usable("copy", to, VK_BUFFER_USAGE_TRANSFER_DST_BIT);
-    if (from.overlaps(to))
-      detail::fail(ErrorKind::invalid_argument, "copy: the ranges overlap. Copy through another buffer.");
-    if (to.size == 0) return;
-    const std::array accesses{BufferAccess{from, Access::read, Stage::transfer},
-                              BufferAccess{to, Access::write, Stage::transfer}};
-    declare("copy", accesses, [&](VkCommandBuffer buffer) {
-      const VkBufferCopy region{from.offset, to.offset, to.size};
-      device_.functions().vkCmdCopyBuffer(buffer, from.handle(), to.handle(), 1, &region);
-    });
-  }
-
-  void fill_bytes(const ByteRange& to, std::span<const std::byte> pattern) {
-    check_usable("fill", to, VK_BUFFER_USAGE_TRANSFER_DST_BIT);
-    if (to.size == 0) return;
-    std::array<std::byte, 4> word{};
-    bool is_words = to.offset % 4 == 0 && to.size % 4 == 0;
-    for (std::size_t i = 0; i < 4 * pattern.size(); ++i) {
-      if (i < 4) word[i] = pattern[i % pattern.size()];
-      is_words = is_words && word[i % 4] == pattern[i % pattern.size()];
-    }
-    if (!is_words) return fill_by_copies(to, pattern);
-    declare("fill", std::array{BufferAccess{to, Access::write, Stage::transfer}}, [&](VkCommandBuffer buffer) {
-      device_.functions().vkCmdFillBuffer(buffer, to.handle(), to.offset, to.size, std::bit_cast<std::uint32_t>(word));
-    });
-  }
-
-  /// Vulkan fills only whole words with one word.
-  void fill_by_copies(const ByteRange& to, std::span<const std::byte> pattern) {
-    const VkDeviceSize run = (std::min)(to.size, detail::round_up<VkDeviceSize>(1U << 20U, pattern.size()));
-    const Buffer<std::byte> seed(device_, run, {.memory = Memory::upload});
-    const detail::BufferRecord& record = *seed.bytes().owner->record;
-    for (VkDeviceSize at = 0; at < run; at += pattern.size())
-      std::memcpy(record.mapped() + at, pattern.data(), pattern.size());
-    record.flush(0, run);
-    for (VkDeviceSize at = 0; at < to.size; at += run) {
-      const VkDeviceSize bytes = (std::min)(run, to.size - at);
-      copy_bytes({seed.bytes().owner, 0, bytes}, {to.owner, to.offset + at, bytes});
-    }
-  }
-
   Device device_;
   std::shared_ptr<detail::Recording> recording_;
   detail::Tracker tracker_;
   detail::ScratchArena scratch_;
+  detail::ScratchImages scratch_images_;
   std::vector<std::shared_ptr<Observer>> observers_;
   bool computes_;
   bool querying_ = false;

@@ -1,11 +1,17 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 #include <optional>
 
+#include <scoria/command/staging.hpp>
 #include <scoria/device/device.hpp>
 
 namespace scoria {
+namespace detail {
+template <class Owner>
+class Transfers;
+}
 
 /// The end of a submission. Cheap to copy. Dropping it does not wait.
 class Event {
@@ -14,12 +20,20 @@ class Event {
   Event() = default;
   Event(const Device& device, detail::TimePoint point) : device_(device), point_(point) {}
 
-  void wait() const {
-    if (device_) device_->state().scheduler.wait(point_);
+  Event(const Event&) = default;
+  Event& operator=(Event other) noexcept {
+    std::swap(device_, other.device_);
+    std::swap(point_, other.point_);
+    std::swap(delivery_, other.delivery_);
+    return *this;
   }
+
+  void wait() const { static_cast<void>(wait_for(detail::Scheduler::forever)); }
   /// False if the time ran out first.
   [[nodiscard]] bool wait_for(std::chrono::nanoseconds timeout) const {
-    return !device_ || device_->state().scheduler.wait(point_, timeout);
+    if (device_ && !device_->state().scheduler.wait(point_, timeout)) return false;
+    if (delivery_) delivery_->run();
+    return true;
   }
   [[nodiscard]] bool ready() const { return wait_for({}); }
 
@@ -31,6 +45,8 @@ class Event {
 
  private:
   friend class Queue;
+  template <class Owner>
+  friend class detail::Transfers;
 
   void add_to(detail::TimePoints& waits, const Device& waiter) const {
     if (device_ && *device_ != waiter) {
@@ -41,6 +57,7 @@ class Event {
 
   std::optional<Device> device_;
   detail::TimePoint point_;
+  std::shared_ptr<detail::Delivery> delivery_;
 };
 
 }  // namespace scoria

@@ -16,6 +16,7 @@ struct CommandInfo {
   /// The kernel's name, or "copy", "fill" and so on.
   std::string_view name;
   std::span<const BufferAccess> accesses;
+  std::span<const ImageAccess> images = {};
 };
 
 /// Hears what is recorded into a list, on the recording thread. It may record timestamps and labels there.

@@ -1,18 +1,13 @@
 #pragma once
 
 #include <concepts>
-#include <cstring>
-#include <deque>
-#include <iterator>
 #include <memory>
-#include <ranges>
-#include <span>
 #include <utility>
 #include <vector>
 
 #include <scoria/command/commands.hpp>
 #include <scoria/command/event.hpp>
-#include <scoria/command/staging.hpp>
+#include <scoria/command/transfers.hpp>
 
 namespace scoria {
 
@@ -36,11 +31,6 @@ struct SubmitOptions {
   VkFence fence = VK_NULL_HANDLE;
 };
 
-/// Elements side by side in the host's memory.
-template <class R>
-concept HostRange =
-    std::ranges::contiguous_range<R> && std::ranges::sized_range<R> && Element<std::ranges::range_value_t<R>>;
-
 /// Commands recorded once, to be submitted any number of times. Each run follows the one before.
 class CommandList {
  private:
@@ -56,7 +46,7 @@ class CommandList {
 };
 
 /// Runs lists of commands in order. A cheap shared handle that any thread may use.
-class Queue {
+class Queue : public detail::Transfers<Queue> {
  public:
   explicit Queue(const Device& device, const QueueOptions& options = {})
       : device_(device), index_(choose(device.state().scheduler, options)) {}
@@ -87,36 +77,6 @@ class Queue {
   /// Waits for all that has been submitted to this queue.
   void wait() const { device_.state().scheduler.wait({index_, timeline().submitted}); }
 
-  /// `from` has been read when this returns; later work sees the copy.
-  template <HostRange From, WritableRange To>
-  requires std::same_as<std::ranges::range_value_t<From>, ValueOf<To>>
-  void upload(const From& from, const To& to) const {
-    check_lengths("upload", std::ranges::size(from), to.size());
-    upload_bytes(reinterpret_cast<const std::byte*>(std::ranges::data(from)), to.bytes());
-  }
-
-  template <HostRange From>
-  [[nodiscard]] auto upload(const From& from, const BufferOptions& options = {}) const {
-    Buffer<std::ranges::range_value_t<From>> buffer(device_, std::ranges::size(from), options);
-    upload(from, buffer);
-    return buffer;
-  }
-
-  /// Waits for the work that writes `from`; `to` is filled when this returns.
-  template <DeviceRange From, HostRange To>
-  requires std::same_as < std::iter_reference_t<std::ranges::iterator_t<To>>, ValueOf<From>
-  & > void download(const From& from, To&& to) const {
-    check_lengths("download", from.size(), std::ranges::size(to));
-    download_bytes(from.bytes(), reinterpret_cast<std::byte*>(std::ranges::data(to)));
-  }
-
-  template <DeviceRange From>
-  [[nodiscard]] std::vector<ValueOf<From>> download(const From& from) const {
-    std::vector<ValueOf<From>> values(from.size());
-    download(from, values);
-    return values;
-  }
-
  private:
   static std::uint32_t choose(const detail::Scheduler& scheduler, const QueueOptions& options) {
     std::vector<std::uint32_t> compute;
@@ -129,24 +89,12 @@ class Queue {
     return transfer[options.index % transfer.size()];
   }
 
-  static void check_lengths(std::string_view what, std::size_t from, std::size_t to) {
-    if (from != to) {
-      detail::fail(ErrorKind::invalid_argument, what, ": the source has ", from, " elements and the target ", to,
-                   ". Take a subspan of the longer.");
-    }
-  }
-
   [[nodiscard]] const detail::Timeline& timeline() const noexcept { return device_.state().scheduler.timeline(index_); }
 
   [[nodiscard]] Commands begin(VkCommandBufferUsageFlags usage) const {
-    detail::DeviceState& state = device_.state();
-    auto& stock = state.slot<detail::CommandBufferStock>();
-    auto recording = std::make_shared<detail::Recording>();
-    recording->buffer = stock.take(family());
-    recording->stock = &stock;
-    const VkCommandBufferBeginInfo info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr, usage, nullptr};
-    detail::check(state.vk.vkBeginCommandBuffer(recording->buffer.handle, &info), "vkBeginCommandBuffer");
-    return {device_, std::move(recording), {VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_ACCESS_MEMORY_WRITE_BIT}};
+    return {device_,
+            detail::begin_recording(device_.state(), family(), usage),
+            {VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_ACCESS_MEMORY_WRITE_BIT}};
   }
 
   template <class Record>
@@ -167,43 +115,8 @@ class Queue {
                             .signals = options.signal,
                             .fence = options.fence};
     for (const Event& event : options.after) event.add_to(work.after, device_);
+    detail::initialize_images(device_.state(), index_, *recording);
     return {device_, device_.state().scheduler.submit(index_, std::move(work))};
-  }
-
-  void upload_bytes(const std::byte* from, const ByteRange& to) const {
-    using Staging = detail::Staging<Memory::upload>;
-    auto& staging = device_.state().slot<Staging>();
-    const std::lock_guard lock(staging.mutex);
-    for (VkDeviceSize at = 0; at < to.size; at += Staging::chunk_bytes) {
-      const VkDeviceSize bytes = (std::min)(Staging::chunk_bytes, to.size - at);
-      const detail::BufferOwner chunk{device_, staging.next_chunk()};
-      std::memcpy(chunk.record->mapped(), from + at, static_cast<std::size_t>(bytes));
-      chunk.record->flush(0, bytes);
-      submit([&](Commands& cmd) { cmd.copy_bytes({&chunk, 0, bytes}, {to.owner, to.offset + at, bytes}); });
-    }
-  }
-
-  /// The device fills the next chunks while the host empties the oldest.
-  void download_bytes(const ByteRange& from, std::byte* to) const {
-    using Staging = detail::Staging<Memory::readback>;
-    auto& staging = device_.state().slot<Staging>();
-    const std::lock_guard lock(staging.mutex);
-    const auto length_at = [&](VkDeviceSize at) { return (std::min)(Staging::chunk_bytes, from.size - at); };
-    std::deque<detail::BufferOwner> filling;
-    for (VkDeviceSize asked = 0, done = 0; done < from.size;) {
-      for (; asked < from.size && filling.size() < Staging::chunk_count; asked += length_at(asked)) {
-        filling.push_back({device_, staging.next_chunk()});
-        submit([&](Commands& cmd) {
-          cmd.copy_bytes({from.owner, from.offset + asked, length_at(asked)}, {&filling.back(), 0, length_at(asked)});
-        });
-      }
-      const detail::BufferRecord& chunk = *filling.front().record;
-      device_.state().scheduler.wait_for_host(chunk, false);
-      chunk.invalidate(0, length_at(done));
-      std::memcpy(to + done, chunk.mapped(), static_cast<std::size_t>(length_at(done)));
-      done += length_at(done);
-      filling.pop_front();
-    }
   }
 
   Device device_;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <scoria/device/state.hpp>
+#include <scoria/memory/image_record.hpp>
 #include <scoria/pipeline/descriptors.hpp>
 
 namespace scoria::detail {
@@ -72,6 +73,7 @@ struct Recording {
   ~Recording() {
     // Resources first: once it is in stock, another thread may reset the command buffer that refers to them.
     retained.clear();
+    fresh_images.clear();
     descriptors = {};
     if (stock != nullptr) stock->give_back(std::move(buffer));
   }
@@ -81,6 +83,19 @@ struct Recording {
   DescriptorArena descriptors;
   std::vector<std::shared_ptr<const void>> retained;
   std::vector<ResourceUse> uses;
+  /// Those that had no layout yet when the list was recorded.
+  std::vector<std::shared_ptr<ImageRecord>> fresh_images;
 };
+
+[[nodiscard]] inline std::shared_ptr<Recording> begin_recording(DeviceState& device, std::uint32_t family,
+                                                                VkCommandBufferUsageFlags usage) {
+  auto& stock = device.slot<CommandBufferStock>();
+  auto recording = std::make_shared<Recording>();
+  recording->buffer = stock.take(family);
+  recording->stock = &stock;
+  const VkCommandBufferBeginInfo info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr, usage, nullptr};
+  check(device.vk.vkBeginCommandBuffer(recording->buffer.handle, &info), "vkBeginCommandBuffer");
+  return recording;
+}
 
 }  // namespace scoria::detail

@@ -6,36 +6,48 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include <scoria/command/access.hpp>
 #include <scoria/command/hazards.hpp>
+#include <scoria/command/image_layouts.hpp>
 #include <scoria/command/recording.hpp>
+#include <scoria/device/selection.hpp>
 
 namespace scoria::detail {
 
 /// Follows what the commands of one list touch: it keeps those things alive, and records the barriers they need.
 class Tracker {
  public:
-  Tracker(DeviceState& device, Recording& recording) noexcept : device_(&device), recording_(&recording) {}
+  Tracker(DeviceState& device, Recording& recording) noexcept
+      : device_(&device),
+        recording_(&recording),
+        scope_(BarrierPlanner::all_uses(can_compute(device.info().queue_families[recording.buffer.family]))) {}
 
   /// Refuses a range that this list cannot use.
   void check_usable(std::string_view command, const ByteRange& range, VkBufferUsageFlags usage) const {
     if (range.owner == nullptr) return;
     const BufferRecord& buffer = *range.owner->record;
-    if (buffer.device != device_) {
-      fail(ErrorKind::invalid_argument, command, ": ", buffer.label(),
-           " belongs to another Device. Copy it over first.");
-    }
-    if (buffer.family && *buffer.family != recording_->buffer.family) {
-      fail(ErrorKind::invalid_argument, command, ": ", buffer.label(), " is exclusive to queue family ", *buffer.family,
-           ", but this list is for family ", recording_->buffer.family, ".");
-    }
+    check_home(command, buffer);
     if ((usage & ~buffer.usage) != 0) {
       fail(ErrorKind::invalid_argument, command, ": ", buffer.label(), " lacks ", usage_name(usage & ~buffer.usage),
            ". Create it with that, and say so in HostBuffer::usage.");
     }
   }
 
+  void check_usable(std::string_view command, const ImageView& view, VkImageUsageFlags usage) const {
+    const ImageRecord& image = *view.record();
+    check_home(command, image);
+    if (image.scratch && images_.find(image) == nullptr) {
+      fail(ErrorKind::invalid_argument, command, ": ", image.label(),
+           " is scratch of another list. Use an ordinary Image to pass data between lists.");
+    }
+    if ((usage & ~image.usage) != 0) {
+      fail(ErrorKind::invalid_argument, command, ": ", image.label(), " lacks ", image_usage_name(usage & ~image.usage),
+           ". Create it with that, in a format that allows it.");
+    }
+  }
+
   /// Records the barrier, if any, that a command with these accesses needs.
-  void order(std::span<const BufferAccess> accesses) {
+  void order(std::span<const BufferAccess> accesses, std::span<const ImageAccess> images) {
     touched_.clear();
     for (const BufferAccess& use : accesses) {
       if (use.range.size == 0) continue;
@@ -43,6 +55,7 @@ class Tracker {
       planner_.require(use.stage, history.latest_conflict(use.range.offset, end_of(use), use.access));
       touched_.emplace_back(&history, &use);
     }
+    if (!images.empty()) order_images(images);
     for (const auto& [history, use] : touched_) {
       history->note(use->range.offset, end_of(*use), use->access, planner_.next_command());
     }
@@ -71,6 +84,31 @@ class Tracker {
     note_use(entry_of(record), writes);
   }
 
+  [[nodiscard]] VkImageLayout layout(const ImageRecord& image) const noexcept {
+    const ImageState* state = images_.find(image);
+    return state != nullptr ? state->layout : image.resting_layout;
+  }
+
+  void transition(const std::shared_ptr<ImageRecord>& image, VkImageLayout layout) {
+    use_in_layout(image, layout, false);
+    transitions_.flush(device_->vk, recording_->buffer.handle, scope_);
+  }
+
+  /// The next use then starts from the undefined layout.
+  void discard(const std::shared_ptr<ImageRecord>& image) {
+    use_in_layout(image, layout(*image), true).layout = VK_IMAGE_LAYOUT_UNDEFINED;
+  }
+
+  void restore_layouts() {
+    for (auto& entry : images_.all()) {
+      ImageState& state = entry.second;
+      if (state.record->scratch || state.layout == state.record->resting_layout) continue;
+      transitions_.add(*state.record, state.layout, state.record->resting_layout);
+      state.layout = state.record->resting_layout;
+    }
+    transitions_.flush(device_->vk, recording_->buffer.handle, scope_);
+  }
+
   [[nodiscard]] bool writes_mapped_memory() const noexcept { return writes_mapped_memory_; }
 
  private:
@@ -88,6 +126,45 @@ class Tracker {
     if ((missing & VK_BUFFER_USAGE_STORAGE_BUFFER_BIT) != 0) return "VK_BUFFER_USAGE_STORAGE_BUFFER_BIT";
     if ((missing & VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT) != 0) return "VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT";
     return "VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT";
+  }
+
+  static std::string_view image_usage_name(VkImageUsageFlags missing) noexcept {
+    if ((missing & VK_IMAGE_USAGE_TRANSFER_SRC_BIT) != 0) return "VK_IMAGE_USAGE_TRANSFER_SRC_BIT";
+    if ((missing & VK_IMAGE_USAGE_TRANSFER_DST_BIT) != 0) return "VK_IMAGE_USAGE_TRANSFER_DST_BIT";
+    if ((missing & VK_IMAGE_USAGE_SAMPLED_BIT) != 0) return "VK_IMAGE_USAGE_SAMPLED_BIT";
+    return (missing & VK_IMAGE_USAGE_STORAGE_BIT) != 0 ? "VK_IMAGE_USAGE_STORAGE_BIT" : "a usage";
+  }
+
+  template <class Record>
+  void check_home(std::string_view command, const Record& record) const {
+    if (record.device != device_) {
+      fail(ErrorKind::invalid_argument, command, ": ", record.label(),
+           " belongs to another Device. Copy it over first.");
+    }
+    if (record.family && *record.family != recording_->buffer.family) {
+      fail(ErrorKind::invalid_argument, command, ": ", record.label(), " is exclusive to queue family ", *record.family,
+           ", but this list is for family ", recording_->buffer.family, ".");
+    }
+  }
+
+  /// A change of layout writes the image. It is gathered here and recorded by the caller.
+  ImageState& use_in_layout(const std::shared_ptr<ImageRecord>& image, VkImageLayout layout, bool writes) {
+    if (image->fresh && images_.find(*image) == nullptr) recording_->fresh_images.push_back(image);
+    const Entry& entry = entry_of(image);
+    ImageState& state = images_.add(*image);
+    note_use(entry, writes || state.layout != layout);
+    if (state.layout != layout) transitions_.add(*image, state.layout, layout);
+    state.layout = layout;
+    return state;
+  }
+
+  void order_images(std::span<const ImageAccess> images) {
+    for (const ImageAccess& use : images) {
+      const ImageState& state = use_in_layout(use.image->record(), use.layout, is_write(use.access));
+      planner_.require(use.stage, state.latest_conflict(use));
+    }
+    for (const ImageAccess& use : images) images_.add(*use.image->record()).note(use, planner_.next_command());
+    transitions_.flush(device_->vk, recording_->buffer.handle, scope_);
   }
 
   template <class Record>
@@ -114,7 +191,10 @@ class Tracker {
 
   DeviceState* device_;
   Recording* recording_;
+  Scope scope_;  ///< All that this list's queue runs.
   BarrierPlanner planner_;
+  ImageStates images_;
+  Transitions transitions_;
   std::unordered_map<const Resource*, Entry> entries_;
   std::unordered_map<VkBuffer, RangeHistory> histories_;
   std::unordered_set<const void*> retained_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <memory>
 #include <string>
@@ -28,6 +29,9 @@ struct InstanceOptions {
   const VkAllocationCallbacks* allocation_callbacks = nullptr;
   /// Further structures for `VkInstanceCreateInfo::pNext`.
   const void* next = nullptr;
+  /// Sends what shaders print with `debugPrintfEXT` to `on_message`, as `Severity::info`. It needs the validation
+  /// layer.
+  bool shader_printf = false;
 };
 
 /// An instance that the host made.
@@ -56,12 +60,14 @@ inline constexpr const char* validation_layer = "VK_LAYER_KHRONOS_validation";
 inline VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
                                                       VkDebugUtilsMessageTypeFlagsEXT /*types*/,
                                                       const VkDebugUtilsMessengerCallbackDataEXT* data, void* state) {
+  const std::string_view id = data->pMessageIdName != nullptr ? data->pMessageIdName : "";
+  if (severity < VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT && !id.ends_with("DEBUG-PRINTF")) return VK_FALSE;
   try {
     static_cast<const InstanceState*>(state)->on_message(
         {severity >= VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT     ? Severity::error
          : severity >= VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT ? Severity::warning
                                                                        : Severity::info,
-         data->pMessageIdName != nullptr ? data->pMessageIdName : "", data->pMessage != nullptr ? data->pMessage : ""});
+         std::string(id), data->pMessage != nullptr ? data->pMessage : ""});
   } catch (...) {  // An exception must not unwind through the driver.
   }
   return VK_FALSE;
@@ -72,6 +78,7 @@ inline VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverit
   info.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT;
   info.messageSeverity =
       VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT;
+  if (state.shader_printf) info.messageSeverity |= VK_DEBUG_UTILS_MESSAGE_SEVERITY_INFO_BIT_EXT;
   info.messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT;
   info.pfnUserCallback = forward_message;
   info.pUserData = &state;
@@ -80,7 +87,7 @@ inline VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverit
 
 [[nodiscard]] inline std::vector<std::string> choose_layers(const GlobalFunctions& vk, const InstanceOptions& options) {
   std::vector<std::string> layers = options.layers;
-  if (options.validation) add_once(layers, validation_layer);
+  if (options.validation || options.shader_printf) add_once(layers, validation_layer);
   if (layers.empty()) return layers;
   const auto installed =
       enumerate<VkLayerProperties>("vkEnumerateInstanceLayerProperties", vk.vkEnumerateInstanceLayerProperties);
@@ -117,7 +124,7 @@ inline VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverit
   };
   use(true, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
   use(options.validation || options.debug_names || options.on_message, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
-  use(options.validation, "VK_EXT_validation_features");
+  use(options.validation || options.shader_printf, "VK_EXT_validation_features");
   return chosen;
 }
 
@@ -134,6 +141,7 @@ inline VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverit
   const std::vector<std::string> layers = choose_layers(vk, options);
   auto state = std::make_shared<InstanceState>();
   state->on_message = options.on_message;
+  state->shader_printf = options.shader_printf;
   state->callbacks = options.allocation_callbacks;
   state->api_version = loader_version >= VK_API_VERSION_1_3 ? VK_API_VERSION_1_3 : VK_API_VERSION_1_2;
   state->extensions = choose_extensions(vk, options, layers);
@@ -158,12 +166,13 @@ inline VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverit
   info.enabledExtensionCount = static_cast<std::uint32_t>(extension_names.size());
   info.ppEnabledExtensionNames = extension_names.data();
 
-  const VkValidationFeatureEnableEXT synchronisation = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
+  constexpr std::array extras{VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT,
+                              VK_VALIDATION_FEATURE_ENABLE_DEBUG_PRINTF_EXT};
   VkValidationFeaturesEXT checks{};
   checks.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT;
-  checks.enabledValidationFeatureCount = 1;
-  checks.pEnabledValidationFeatures = &synchronisation;
-  if (options.validation) checks.pNext = std::exchange(info.pNext, &checks);
+  checks.enabledValidationFeatureCount = options.validation && options.shader_printf ? 2 : 1;
+  checks.pEnabledValidationFeatures = &extras[options.validation ? 0 : 1];
+  if (options.validation || options.shader_printf) checks.pNext = std::exchange(info.pNext, &checks);
 
   // Chained here, a messenger also hears the instance being made and destroyed.
   const bool listens = state->debug_utils && state->on_message;

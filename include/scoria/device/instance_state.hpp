@@ -45,6 +45,7 @@ struct InstanceState {
   std::uint32_t api_version = 0;
   std::vector<std::string> extensions;
   bool debug_utils = false;
+  bool shader_printf = false;
   std::optional<InstanceFunctions> functions;
   RootHandle<VkInstance> handle;
   Handle<VkDebugUtilsMessengerEXT, VkInstance> messenger;

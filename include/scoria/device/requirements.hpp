@@ -23,9 +23,9 @@ struct Requirements {
 namespace detail {
 
 /// Used wherever the device has them.
-inline constexpr std::array automatic_extensions{"VK_KHR_portability_subset", VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME,
-                                                 VK_EXT_MEMORY_BUDGET_EXTENSION_NAME,
-                                                 VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME};
+inline constexpr std::array automatic_extensions{
+    "VK_KHR_portability_subset", VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME,
+    VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME, VK_KHR_SHADER_NON_SEMANTIC_INFO_EXTENSION_NAME};
 
 }  // namespace detail
 

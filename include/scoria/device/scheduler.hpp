@@ -150,8 +150,11 @@ class Scheduler {
     release_finished();
   }
 
+  [[nodiscard]] bool shutting_down() const noexcept { return shutting_down_; }
+
   /// For the device's end: waits as far as a failing device allows, then releases everything.
   void shut_down() noexcept {
+    shutting_down_ = true;
     for (std::uint32_t queue = 0; queue < queue_count(); ++queue) {
       Timeline& timeline = timelines_[queue];
       if (timeline.finished < timeline.submitted && sleep_until({queue, timeline.submitted}, forever) != VK_SUCCESS) {
@@ -257,6 +260,7 @@ class Scheduler {
   const DeviceFunctions& vk_;
   VkDevice device_;
   std::chrono::nanoseconds poll_;
+  bool shutting_down_ = false;
   std::deque<Timeline> timelines_;
   /// One lock for all queues, so that the order of submissions agrees with their dependencies.
   std::mutex mutex_;

@@ -3,6 +3,7 @@
 #include <array>
 #include <concepts>
 #include <cstdint>
+#include <optional>
 
 #include <scoria/core/size.hpp>
 #include <scoria/memory/span.hpp>
@@ -35,6 +36,13 @@ struct Groups : detail::Grid {
 /// As many workgroups as three words on the device say when the dispatch runs.
 struct Indirect {
   Span<const std::uint32_t> groups;
+};
+
+/// At least as many threads in x as one word on the device says when the dispatch runs.
+struct IndirectThreads {
+  Span<const std::uint32_t> count;
+  /// A larger count is taken as this. By default, the most that the device can dispatch.
+  std::optional<std::size_t> limit = {};
 };
 
 }  // namespace scoria

@@ -92,6 +92,15 @@ class BlockAllocator final : public Allocator {
     return total;
   }
 
+  [[nodiscard]] VkDeviceSize reserved_in(std::uint32_t heap) const {
+    const std::lock_guard lock(mutex_);
+    VkDeviceSize bytes = 0;
+    for (const Block& block : blocks_) {
+      if (device_.info().memory.memoryTypes[block.kind.type].heapIndex == heap) bytes += block.space.size();
+    }
+    return bytes;
+  }
+
  private:
   struct Kind {
     std::uint32_t type;

@@ -62,6 +62,11 @@ class OwnedAllocation {
 
 }  // namespace detail
 
+struct MemoryBudget {
+  std::uint64_t budget_bytes = 0;  ///< What this process can take from the heap before allocations fail or slow down.
+  std::uint64_t used_bytes = 0;    ///< What it has taken.
+};
+
 /// A view of the pool from which a device's buffers, images, scratch and staging are cut. With a host's allocator
 /// the pool stays empty.
 class MemoryPool {
@@ -71,6 +76,22 @@ class MemoryPool {
   [[nodiscard]] MemoryStatistics statistics() const {
     device_.state().scheduler.collect();
     return pool_ != nullptr ? pool_->statistics() : MemoryStatistics{};
+  }
+
+  /// Of the heap that serves `memory`, now. Without VK_EXT_memory_budget: the heap's size and this pool's blocks in it.
+  [[nodiscard]] MemoryBudget budget(Memory memory = Memory::device) const {
+    const VkPhysicalDeviceMemoryProperties& about = device_.info().memory;
+    const std::uint32_t heap =
+        about.memoryTypes[detail::rank_memory_types(about, {{0, 0, UINT32_MAX}, memory}).at(0)].heapIndex;
+    if (!device_.has_extension(VK_EXT_MEMORY_BUDGET_EXTENSION_NAME)) {
+      return {about.memoryHeaps[heap].size, pool_ != nullptr ? pool_->reserved_in(heap) : 0};
+    }
+    VkPhysicalDeviceMemoryBudgetPropertiesEXT now{};
+    now.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT;
+    VkPhysicalDeviceMemoryProperties2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2, &now, {}};
+    const PhysicalDevice& physical = device_.physical_device();
+    physical.functions().vkGetPhysicalDeviceMemoryProperties2(physical.handle(), &all);
+    return {now.heapBudget[heap], now.heapUsage[heap]};
   }
 
   /// Returns unused blocks to the driver.

@@ -98,6 +98,17 @@ class Span {
   std::size_t count_ = 0;
 };
 
+namespace detail {
+
+inline void check_lengths(std::string_view what, std::size_t from, std::size_t to) {
+  if (from != to) {
+    fail(ErrorKind::invalid_argument, what, ": the source has ", from, " elements and the target ", to,
+         ". Take a subspan of the longer.");
+  }
+}
+
+}  // namespace detail
+
 /// A Buffer or a Span.
 template <class R>
 concept DeviceRange = requires(const std::remove_cvref_t<R>& range) {

@@ -1,29 +1,15 @@
 #pragma once
 
-#include <bit>
-#include <cstring>
 #include <span>
 #include <string>
 #include <vector>
 
 #include <scoria/device/state.hpp>
+#include <scoria/pipeline/pipeline_cache.hpp>
 #include <scoria/pipeline/reflection.hpp>
+#include <scoria/pipeline/shader_checks.hpp>
 
-namespace scoria {
-
-struct KernelOptions {
-  /// For messages, profiles and debuggers.
-  std::string name = "kernel";
-  /// Empty: the only compute entry point.
-  std::string entry_point = {};
-  std::vector<SpecializationConstant> constants = {};
-  /// Not 0: the subgroup size that the shader must run with.
-  std::uint32_t subgroup_size = 0;
-  /// Every subgroup has all its lanes. The local size in x must be a multiple of the subgroup size.
-  bool full_subgroups = false;
-};
-
-namespace detail {
+namespace scoria::detail {
 
 /// A compute pipeline with its layout. Work in flight holds these, not the Kernel.
 class Pipeline {
@@ -33,9 +19,19 @@ class Pipeline {
     std::vector<VkDescriptorPoolSize> sizes;
   };
 
+  /// The place of one argument.
+  struct Slot {
+    std::uint32_t binding;  ///< An index into the reflection's.
+    std::uint32_t element;
+  };
+
   Pipeline(const DeviceState& device, std::span<const std::uint32_t> words, const KernelOptions& options)
       : name(options.name), reflection(reflect(words, options.entry_point, options.constants)) {
-    check_limits(device, options);
+    for (ShaderBinding& binding : reflection.bindings) {
+      if (binding.count == 0) binding.count = options.array_length;
+    }
+    ShaderChecks(device, reflection, options).run();
+    list_slots();
     create_layout(device);
     create_pipeline(device, words, options);
   }
@@ -45,42 +41,38 @@ class Pipeline {
     fail(kind, "Kernel \"", name, "\": ", parts...);
   }
 
+  void bind(const DeviceFunctions& vk, VkCommandBuffer buffer, const void* push_constants) const noexcept {
+    vk.vkCmdBindPipeline(buffer, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.get());
+    if (const std::uint32_t bytes = reflection.push_constant_bytes; bytes != 0) {
+      vk.vkCmdPushConstants(buffer, layout.get(), VK_SHADER_STAGE_COMPUTE_BIT, 0, bytes, push_constants);
+    }
+  }
+
   std::string name;
   Reflection reflection;
   std::vector<Set> sets;
+  std::vector<Slot> slots;
+  bool pushes_descriptors = false;
   Handle<VkPipelineLayout> layout;
   Handle<VkPipeline> pipeline;
 
  private:
-  void check_limits(const DeviceState& device, const KernelOptions& options) const {
-    const DeviceInfo& info = device.info();
-    const auto at_most = [&](std::string_view what, std::uint64_t value, std::uint64_t limit) {
-      if (value > limit) refuse(ErrorKind::unsupported, what, " is ", value, ", but the device allows ", limit, ".");
-    };
-    std::uint64_t threads = 1;
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      at_most("a side of the workgroup", reflection.local_size[axis], info.limits.maxComputeWorkGroupSize[axis]);
-      threads *= reflection.local_size[axis];
-    }
-    at_most("the number of threads in a workgroup", threads, info.limits.maxComputeWorkGroupInvocations);
-    at_most("the size of shared memory", reflection.shared_bytes, info.limits.maxComputeSharedMemorySize);
-    at_most("the size of the push constants", reflection.push_constant_bytes, info.limits.maxPushConstantsSize);
-    if (!reflection.bindings.empty()) {
-      at_most("the number of sets", reflection.bindings.back().set + 1ULL, info.limits.maxBoundDescriptorSets);
-    }
-    const std::uint32_t lanes = options.subgroup_size;
-    if (lanes != 0 &&
-        !(device.features.contains(Feature::subgroup_size_control) && info.can_require_subgroup_size &&
-          std::has_single_bit(lanes) && lanes >= info.smallest_subgroup_size && lanes <= info.largest_subgroup_size)) {
-      refuse(ErrorKind::unsupported, "the device cannot be made to run subgroups of ", lanes, ".");
-    }
-    if (options.full_subgroups && !device.features.contains(Feature::full_subgroups)) {
-      refuse(ErrorKind::unsupported, "needs Feature::full_subgroups.");
+  /// What every device with push descriptors allows.
+  static constexpr std::size_t most_pushed = 32;
+
+  void list_slots() {
+    for (std::uint32_t binding = 0; binding < reflection.bindings.size(); ++binding) {
+      for (std::uint32_t element = 0; element < reflection.bindings[binding].count; ++element)
+        slots.push_back({binding, element});
     }
   }
 
   void create_layout(const DeviceState& device) {
     sets.resize(reflection.bindings.empty() ? 0 : reflection.bindings.back().set + 1);
+    pushes_descriptors = sets.size() == 1 && slots.size() <= most_pushed &&
+                         contains(device.extensions, VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME);
+    const VkDescriptorSetLayoutCreateFlags flags =
+        pushes_descriptors ? VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR : 0;
     std::vector<VkDescriptorSetLayout> layouts;
     for (Set& set : sets) {
       std::vector<VkDescriptorSetLayoutBinding> bindings;
@@ -89,7 +81,7 @@ class Pipeline {
         bindings.push_back({binding.binding, binding.type, binding.count, VK_SHADER_STAGE_COMPUTE_BIT, nullptr});
         set.sizes.push_back({binding.type, binding.count});
       }
-      const VkDescriptorSetLayoutCreateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, 0,
+      const VkDescriptorSetLayoutCreateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, flags,
                                                  static_cast<std::uint32_t>(bindings.size()), bindings.data()};
       set.layout = device.create(device.vk.vkCreateDescriptorSetLayout, device.vk.vkDestroyDescriptorSetLayout, info,
                                  "vkCreateDescriptorSetLayout");
@@ -136,14 +128,14 @@ class Pipeline {
     info.layout = layout.get();
     if (device.features.contains(Feature::pipeline_executable_info))
       info.flags = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR;
+    const PipelineCache cache(device, words, options);
     VkPipeline made = VK_NULL_HANDLE;
-    check(device.vk.vkCreateComputePipelines(device.handle.get(), device.pipeline_cache, 1, &info, device.callbacks,
-                                             &made),
+    check(device.vk.vkCreateComputePipelines(device.handle.get(), cache.handle(), 1, &info, device.callbacks, &made),
           concat("Compiling kernel \"", name, "\""));
     pipeline = device.own(made, device.vk.vkDestroyPipeline);
     device.set_name(VK_OBJECT_TYPE_PIPELINE, made, name);
+    cache.save();
   }
 };
 
-}  // namespace detail
-}  // namespace scoria
+}  // namespace scoria::detail

@@ -4,10 +4,9 @@
 #include <cstdint>
 #include <type_traits>
 
-namespace scoria {
+#include <scoria/core/scalar_kind.hpp>
 
-/// What sort of number a shader's constant or an image's channel holds.
-enum class ScalarKind { boolean, signed_integer, unsigned_integer, floating };
+namespace scoria {
 
 /// The value for a shader's `layout(constant_id = id)`. It must have the constant's size; a `bool` has 4 bytes.
 struct SpecializationConstant {

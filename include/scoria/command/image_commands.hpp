@@ -1,0 +1,158 @@
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <scoria/command/access.hpp>
+#include <scoria/memory/image.hpp>
+
+namespace scoria {
+
+/// A value for each channel, as a shader sees it: floats for float and normalised formats, else integers. Channels
+/// that are left out are 0.
+class Color {
+ public:
+  template <class... Channels>
+  requires(sizeof...(Channels) <= 4 && (std::is_arithmetic_v<Channels> && ...)) Color(Channels... channels)
+  noexcept : channels_{static_cast<double>(channels)...} {}
+
+  /// For an image of `format`. A value that its integers cannot hold is refused.
+  [[nodiscard]] VkClearColorValue value_for(const detail::FormatInfo& format) const {
+    VkClearColorValue value{};
+    for (std::size_t i = 0; i < channels_.size(); ++i) {
+      if (format.kind == ScalarKind::floating) {
+        value.float32[i] = static_cast<float>(channels_[i]);
+      } else {
+        value.uint32[i] = static_cast<std::uint32_t>(whole_number(channels_[i], format));
+      }
+    }
+    return value;
+  }
+
+ private:
+  static std::int64_t whole_number(double channel, const detail::FormatInfo& format) {
+    const std::int64_t values = std::int64_t{1} << format.channel_bits;
+    const std::int64_t least = format.kind == ScalarKind::signed_integer ? -values / 2 : 0;
+    const bool fits = channel >= static_cast<double>(least) && channel < static_cast<double>(least + values);
+    if (!fits || static_cast<double>(static_cast<std::int64_t>(channel)) != channel) {
+      detail::fail(ErrorKind::invalid_argument, "clear: ", format.name, " holds whole numbers from ", least, " to ",
+                   least + values - 1, ", and the colour has another.");
+    }
+    return static_cast<std::int64_t>(channel);
+  }
+
+  std::array<double, 4> channels_;
+};
+
+namespace detail {
+
+[[nodiscard]] inline VkImageSubresourceLayers layers_of(const ImageRegion& region) noexcept {
+  const VkImageSubresourceRange& range = region.view().subresources();
+  return {range.aspectMask, range.baseMipLevel, range.baseArrayLayer, range.layerCount};
+}
+
+[[nodiscard]] inline VkOffset3D offset_of(const ImageRegion& region) noexcept {
+  const Offset& at = region.offset();
+  return {static_cast<std::int32_t>(at.x), static_cast<std::int32_t>(at.y), static_cast<std::int32_t>(at.z)};
+}
+
+[[nodiscard]] inline VkExtent3D extent_of(const ImageRegion& region) noexcept {
+  return {region.extent().width, region.extent().height, region.extent().depth};
+}
+
+/// A transfer-only queue may copy only whole tiles, or with a granularity of 0 only whole levels.
+inline void check_granularity(const ImageRegion& region, const VkQueueFamilyProperties& family) {
+  const auto fits = [](std::uint32_t start, std::uint32_t length, std::uint32_t end, std::uint32_t tile) {
+    if (tile == 0) tile = end;
+    return start % tile == 0 && (length % tile == 0 || start + length == end);
+  };
+  const VkExtent3D& tile = family.minImageTransferGranularity;
+  const Extent whole = region.view().extent();
+  const Extent& size = region.extent();
+  const Offset& at = region.offset();
+  if (!fits(at.x, size.width, whole.width, tile.width) || !fits(at.y, size.height, whole.height, tile.height) ||
+      !fits(at.z, size.depth, whole.depth, tile.depth)) {
+    fail(ErrorKind::unsupported, "copy: this transfer queue copies images in tiles of ", tile.width, " x ", tile.height,
+         " x ", tile.depth, " (0: whole levels), and the region cuts them. Use a compute queue.");
+  }
+}
+
+/// Elements that are texels or equal parts of them, such as channels or bytes.
+inline void check_texels(std::string_view command, const ImageRegion& region, VkDeviceSize bytes,
+                         std::size_t element_bytes) {
+  const std::uint32_t texel = region.view().texel_bytes();
+  if (bytes != region.size_bytes() || texel % element_bytes != 0) {
+    fail(ErrorKind::invalid_argument, command, ": the region of ", region.view().record()->label(), " has ",
+         region.size(), " texels of ", texel, " bytes, but the range has ", bytes / element_bytes, " elements of ",
+         element_bytes, ".");
+  }
+}
+
+[[nodiscard]] inline VkBufferImageCopy buffer_image_copy(const ByteRange& range, const ImageRegion& region,
+                                                         bool computes) {
+  const std::uint32_t texel = region.view().texel_bytes();
+  if (range.offset % texel != 0 || (!computes && range.offset % 4 != 0)) {
+    fail(ErrorKind::invalid_argument, "copy: the buffer's range starts at byte ", range.offset,
+         ", but must start at a multiple of the texel's ", texel, computes ? "." : " and, on a transfer queue, of 4.");
+  }
+  return {range.offset, 0, 0, layers_of(region), offset_of(region), extent_of(region)};
+}
+
+[[nodiscard]] inline VkImageCopy image_copy(const ImageRegion& from, const ImageRegion& to) {
+  const auto shape = [](const ImageRegion& region) {
+    Extent extent = region.extent();
+    extent.rank = region.view().extent().rank;
+    return concat(describe(extent), " with ", region.view().layer_count(), " layers and texels of ",
+                  region.view().texel_bytes(), " bytes");
+  };
+  if (shape(from) != shape(to)) {
+    fail(ErrorKind::invalid_argument, "copy: the source is ", shape(from), ", but the target is ", shape(to),
+         ". Copy equal regions, or go through a buffer.");
+  }
+  return {layers_of(from), offset_of(from), layers_of(to), offset_of(to), extent_of(to)};
+}
+
+/// The memory of one list's scratch images. Each piece serves one living image at a time.
+class ScratchImages {
+ public:
+  [[nodiscard]] ImageOwner take(const Device& device, const Extent& extent, const ImageOptions& options) {
+    std::shared_ptr<ImageRecord> record = create_unbound_image(device.state(), extent, options);
+    record->scratch = true;
+    const AllocationRequest request = memory_request(*record);
+    Piece* best = nullptr;
+    for (Piece& piece : pieces_) {
+      if (piece.can_hold(request.requirements) && (best == nullptr || piece.bytes() < best->bytes())) best = &piece;
+    }
+    if (best == nullptr) {
+      best = &pieces_.emplace_back(
+          Piece{std::make_shared<OwnedAllocation>(device.state(), request), request.requirements.memoryTypeBits});
+    }
+    bind_memory(*record, best->memory);
+    auto lease = std::make_shared<bool>();
+    best->lease = lease;
+    return {device, std::move(record), std::move(lease)};
+  }
+
+ private:
+  struct Piece {
+    std::shared_ptr<OwnedAllocation> memory;
+    std::uint32_t types = 0;  ///< Its memory type is one of these.
+    std::weak_ptr<void> lease = {};
+
+    [[nodiscard]] VkDeviceSize bytes() const noexcept { return memory->get().size; }
+    [[nodiscard]] bool can_hold(const VkMemoryRequirements& needs) const noexcept {
+      return lease.expired() && needs.size <= bytes() && memory->get().offset % needs.alignment == 0 &&
+             (types & ~needs.memoryTypeBits) == 0;
+    }
+  };
+
+  std::vector<Piece> pieces_;
+};
+
+}  // namespace detail
+}  // namespace scoria

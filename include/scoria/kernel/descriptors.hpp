@@ -1,0 +1,238 @@
+#pragma once
+
+#include <concepts>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include <scoria/command/commands.hpp>
+#include <scoria/core/small_vector.hpp>
+#include <scoria/memory/sampler.hpp>
+#include <scoria/pipeline/pipeline.hpp>
+
+namespace scoria {
+
+/// The argument for a combined image and sampler, such as a `sampler2D`. The sampler must outlive it.
+struct Sampled {
+  ImageView image;
+  const Sampler* sampler = nullptr;
+};
+
+[[nodiscard]] inline Sampled sampled(const ImageView& image, const Sampler& sampler) { return {image, &sampler}; }
+
+namespace detail {
+
+/// The descriptors of one dispatch, each checked against its binding as it is added.
+class Descriptors {
+ public:
+  Descriptors(Commands& cmd, const Pipeline& pipeline) noexcept : cmd_(cmd), pipeline_(pipeline) {}
+
+  /// The position in the call of the argument being added, from 1.
+  std::size_t argument = 0;
+  SmallVector<BufferAccess, 12> buffers;
+  SmallVector<ImageAccess, 4> images;
+
+  /// `allowed` is the most that the argument's type permits.
+  void add(const ByteRange& range, Access allowed, std::size_t element_bytes) {
+    const ShaderBinding& binding = next_binding();
+    const bool uniform = binding.type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+    if (!uniform && binding.type != VK_DESCRIPTOR_TYPE_STORAGE_BUFFER) refuse_kind(binding, "a buffer");
+    if (is_write(binding.access) && !is_write(allowed)) {
+      refuse(binding, "is written, but argument ", argument, " is a span of const. Declare it readonly in the shader.");
+    }
+    check_size(binding, range, element_bytes);
+    const VkPhysicalDeviceLimits& limits = cmd_.device().info().limits;
+    const VkDeviceSize alignment =
+        uniform ? limits.minUniformBufferOffsetAlignment : limits.minStorageBufferOffsetAlignment;
+    if ((range.offset & (alignment - 1)) != 0) {
+      refuse(binding, "was given offset ", range.offset, ", but the device needs a multiple of ", alignment,
+             ". Pass it by address.");
+    }
+    const VkDeviceSize bytes = uniform ? std::min<VkDeviceSize>(range.size, limits.maxUniformBufferRange) : range.size;
+    if (!uniform && bytes > limits.maxStorageBufferRange) {
+      refuse(binding, "was given ", bytes, " bytes, but the device binds at most ", limits.maxStorageBufferRange,
+             ". Pass it by address.");
+    }
+    cmd_.check_usable(pipeline_.name, range,
+                      uniform ? VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT : VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
+    buffers.push_back({{range.owner, range.offset, bytes}, binding.access});
+    infos_.push_back({.buffer = {range.handle(), range.offset, bytes}});
+  }
+
+  void add(const ImageView& image) {
+    const ShaderBinding& binding = next_binding();
+    if (binding.type != VK_DESCRIPTOR_TYPE_STORAGE_IMAGE && binding.type != VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE) {
+      refuse_kind(binding, "an Image");
+    }
+    add_image(binding, image, VK_NULL_HANDLE);
+  }
+
+  void add(const Sampled& pair) {
+    const ShaderBinding& binding = next_binding();
+    if (binding.type != VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER) refuse_kind(binding, "an Image with a Sampler");
+    const SamplerRecord& sampler = use_sampler(binding, pair.sampler);
+    add_image(binding, pair.image, sampler.sampler.get());
+    check_pair(binding, pair.image, sampler.options);
+  }
+
+  void add(const Sampler& sampler) {
+    const ShaderBinding& binding = next_binding();
+    if (binding.type != VK_DESCRIPTOR_TYPE_SAMPLER) refuse_kind(binding, "a Sampler");
+    infos_.push_back(
+        {.image = {use_sampler(binding, &sampler).sampler.get(), VK_NULL_HANDLE, VK_IMAGE_LAYOUT_UNDEFINED}});
+  }
+
+  void check_complete() const {
+    if (infos_.size() == pipeline_.slots.size()) return;
+    refuse(binding_at(infos_.size()), "has no argument: the shader's bindings take ", pipeline_.slots.size(), ", but ",
+           infos_.size(), " were given.");
+  }
+
+  /// Settles the images' layouts and fills the sets, recording nothing.
+  void prepare() {
+    // The general layout serves every use, so a texture stays read-only just where it already is and can stay so.
+    for (ImageAccess& use : images) {
+      if (use.layout != cmd_.layout(*use.image) || has_other_layout(use, images)) use.layout = VK_IMAGE_LAYOUT_GENERAL;
+    }
+    for (std::size_t i = 0; i < pipeline_.sets.size() && !pipeline_.pushes_descriptors; ++i) {
+      sets_.push_back(cmd_.allocate_descriptor_set(pipeline_.sets[i].layout.get(), pipeline_.sets[i].sizes));
+    }
+    std::size_t image = 0;
+    for (std::size_t i = 0; i < infos_.size(); ++i) {
+      const ShaderBinding& binding = binding_at(i);
+      const bool is_buffer = binding.type >= VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+      if (!is_buffer && binding.type != VK_DESCRIPTOR_TYPE_SAMPLER)
+        infos_[i].image.imageLayout = images[image++].layout;
+      writes_.push_back({VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr,
+                         sets_.empty() ? VK_NULL_HANDLE : sets_[binding.set], binding.binding,
+                         pipeline_.slots[i].element, 1, binding.type, is_buffer ? nullptr : &infos_[i].image,
+                         is_buffer ? &infos_[i].buffer : nullptr, nullptr});
+    }
+    if (!sets_.empty()) vk().vkUpdateDescriptorSets(cmd_.device().handle(), count(writes_), writes_.data(), 0, nullptr);
+  }
+
+  void bind(VkCommandBuffer buffer) {
+    constexpr VkPipelineBindPoint compute = VK_PIPELINE_BIND_POINT_COMPUTE;
+    if (pipeline_.pushes_descriptors) {
+      vk().vkCmdPushDescriptorSetKHR(buffer, compute, pipeline_.layout.get(), 0, count(writes_), writes_.data());
+    } else if (!sets_.empty()) {
+      vk().vkCmdBindDescriptorSets(buffer, compute, pipeline_.layout.get(), 0, count(sets_), sets_.data(), 0, nullptr);
+    }
+  }
+
+ private:
+  union Info {
+    VkDescriptorBufferInfo buffer;
+    VkDescriptorImageInfo image;
+  };
+
+  static std::uint32_t count(const auto& items) noexcept { return static_cast<std::uint32_t>(items.size()); }
+  [[nodiscard]] const DeviceFunctions& vk() const noexcept { return cmd_.device().functions(); }
+  [[nodiscard]] const ShaderBinding& binding_at(std::size_t slot) const noexcept {
+    return pipeline_.reflection.bindings[pipeline_.slots[slot].binding];
+  }
+
+  [[nodiscard]] const ShaderBinding& next_binding() const {
+    if (infos_.size() == pipeline_.slots.size()) {
+      pipeline_.refuse(ErrorKind::invalid_argument, "argument ", argument,
+                       " has no binding left: the shader's bindings take ", pipeline_.slots.size(),
+                       ". To pass a buffer by address, use reads, writes or updates.");
+    }
+    return binding_at(infos_.size());
+  }
+
+  template <class... Parts>
+  [[noreturn]] void refuse(const ShaderBinding& binding, const Parts&... parts) const {
+    pipeline_.refuse(ErrorKind::invalid_argument, describe(binding), " ", parts...);
+  }
+
+  [[noreturn]] void refuse_kind(const ShaderBinding& binding, std::string_view given) const {
+    // By VkDescriptorType.
+    constexpr auto kinds = std::to_array<std::string_view>(
+        {"a sampler", "a combined image and sampler, as made by scoria::sampled", "a sampled image", "a storage image",
+         "", "", "a uniform buffer", "a storage buffer"});
+    refuse(binding, "is ", kinds.at(binding.type), ", but argument ", argument, " is ", given, ".");
+  }
+
+  void check_size(const ShaderBinding& binding, const ByteRange& range, std::size_t element_bytes) const {
+    if (range.size == 0) refuse(binding, "was given an empty range, which Vulkan cannot bind. Pass it by address.");
+    if (range.size < binding.fixed_bytes) {
+      refuse(binding, "takes ", binding.fixed_bytes, " bytes, but argument ", argument, " has ", range.size, ".");
+    }
+    const std::size_t stride = binding.fixed_bytes == 0 ? binding.element_bytes : 0;
+    if (stride != element_bytes && stride % element_bytes != 0 && element_bytes % stride != 0) {
+      refuse(binding, "has elements of ", stride, " bytes, but those of argument ", argument, " have ", element_bytes,
+             ". Pad the host's type, or use as<std::byte>() if this is meant.");
+    }
+  }
+
+  void add_image(const ShaderBinding& binding, const ImageView& image, VkSampler sampler) {
+    if (image.empty()) refuse(binding, "was given an image that was released or moved from.");
+    const bool storage = binding.type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+    cmd_.check_usable(pipeline_.name, image, storage ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT);
+    check_shape(binding, image);
+    const VkImageLayout layout = storage ? VK_IMAGE_LAYOUT_GENERAL : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
+    images.push_back({&image, binding.access, Stage::compute, layout});
+    infos_.push_back({.image = {sampler, image.record()->view(image.subresources(), binding.image.arrayed), layout}});
+  }
+
+  void check_shape(const ShaderBinding& binding, const ImageView& image) const {
+    const ShaderImage& declared = binding.image;
+    const FormatInfo& format = *image.record()->format;
+    if (const std::uint32_t rank = image.record()->extent.rank; declared.rank != rank) {
+      refuse(binding, "is a ", declared.rank, "-D image, but argument ", argument, " is ", rank, "-D.");
+    }
+    if (!declared.arrayed && image.layer_count() != 1) {
+      refuse(binding, "is one image, but argument ", argument, " has ", image.layer_count(),
+             " layers. Pass layer(i), or declare an array.");
+    }
+    if (declared.kind != format.kind || (declared.format != 0 && declared.format != format.spirv)) {
+      const std::string_view type = format.kind == ScalarKind::floating         ? "float"
+                                    : format.kind == ScalarKind::signed_integer ? "int"
+                                                                                : "uint";
+      refuse(binding, "is declared for another format than argument ", argument, " has, ", format.name,
+             ". Declare texels of ", type,
+             declared.format == 0 ? ""
+             : format.spirv == 0  ? " and no format qualifier"
+                                  : concat(" and the qualifier ", format.qualifier),
+             ".");
+    }
+  }
+
+  const SamplerRecord& use_sampler(const ShaderBinding& binding, const Sampler* sampler) const {
+    if (sampler == nullptr || !sampler->record() || sampler->record()->device != &cmd_.device().state()) {
+      refuse(binding, "was given a Sampler that was moved from or belongs to another Device.");
+    }
+    cmd_.retain(sampler->record());
+    return *sampler->record();
+  }
+
+  void check_pair(const ShaderBinding& binding, const ImageView& image, const SamplerOptions& sampler) const {
+    const ImageRecord& record = *image.record();
+    if (sampler.filter == VK_FILTER_LINEAR &&
+        (record.features & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT) == 0) {
+      pipeline_.refuse(ErrorKind::unsupported, describe(binding), " has a linear sampler, but the device filters ",
+                       record.format->name, " only with VK_FILTER_NEAREST.");
+    }
+    if (sampler.unnormalized && (binding.image.arrayed || record.extent.rank == 3 || image.level_count() != 1)) {
+      refuse(binding,
+             "has a sampler with unnormalized coordinates, which reads only one level of a 1-D or 2-D image that is no "
+             "array.");
+    }
+    const bool integer_border = sampler.border % 2 == 1;
+    if (sampler.address == VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER &&
+        integer_border == (record.format->kind == ScalarKind::floating)) {
+      refuse(binding, "has a sampler whose border colour does not suit ", record.format->name,
+             ". Use a VK_BORDER_COLOR_", integer_border ? "FLOAT" : "INT", " one.");
+    }
+  }
+
+  Commands& cmd_;
+  const Pipeline& pipeline_;
+  SmallVector<Info, 8> infos_;
+  SmallVector<VkWriteDescriptorSet, 8> writes_;
+  SmallVector<VkDescriptorSet, 4> sets_;
+};
+
+}  // namespace detail
+}  // namespace scoria
