@@ -1,0 +1,11 @@
+find_path(SCORIA_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb)
+find_library(SCORIA_STB_LIBRARY stb)
+if(NOT SCORIA_STB_INCLUDE_DIR OR NOT SCORIA_STB_LIBRARY OR NOT TARGET scoria::glsl OR NOT TARGET scoria::scoria)
+  message(STATUS "Leaving out example_blur, which needs stb (libstb-dev on Debian), scoria::scoria and scoria::glsl")
+  return()
+endif()
+
+scoria_add_example(blur "${CMAKE_CURRENT_SOURCE_DIR}/rings.png" blurred.png)
+scoria_add_shaders(example_blur SOURCES blur.comp)
+target_include_directories(example_blur SYSTEM PRIVATE "${SCORIA_STB_INCLUDE_DIR}")
+target_link_libraries(example_blur PRIVATE "${SCORIA_STB_LIBRARY}")
