@@ -35,9 +35,16 @@ uint load_word(Address base, uint index) { return Words(advance(base, index, 4u)
 
 void store_word(Address base, uint index, uint value) { Words(advance(base, index, 4u)).at[0] = value; }
 
+layout(buffer_reference, std430, buffer_reference_align = 4) volatile buffer VolatileWord { uint value; };
+
 // How many elements to process: all `capacity`, or the word at `count`, if there is one, clamped to that.
 uint element_count(Address count, uint capacity) {
-  return is_null(count) ? capacity : min(Words(count).at[0], capacity);
+  // lavapipe 26 runs a short branch of one block even if no lane takes it, and does not mask its loads from uniform
+  // addresses. A volatile load cannot be merged with the first, so the inner branch stays and keeps the outer one real.
+  if (!is_null(count)) {
+    if (Words(count).at[0] < capacity) capacity = VolatileWord(count).value;
+  }
+  return capacity;
 }
 
 #endif
