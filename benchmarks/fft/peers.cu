@@ -1,0 +1,97 @@
+#include <cufft.h>
+
+#include <string>
+#include <vector>
+
+#include "fft/peers.hpp"
+#include "harness/cuda.hpp"
+
+namespace bench::peers {
+namespace {
+
+void check(cufftResult result) { require(result == CUFFT_SUCCESS, "cuFFT failed with " + std::to_string(result)); }
+
+class Plan {
+ public:
+  explicit Plan(const FftProblem& problem) : problem_(problem) {
+    std::vector<int> shape(problem.shape.begin(), problem.shape.end());
+    const cufftType type =
+        problem.is_real ? (problem.is_double ? CUFFT_D2Z : CUFFT_R2C) : (problem.is_double ? CUFFT_Z2Z : CUFFT_C2C);
+    check(cufftPlanMany(&handle_, static_cast<int>(shape.size()), shape.data(), nullptr, 1, 0, nullptr, 1, 0, type,
+                        static_cast<int>(problem.batch)));
+  }
+  Plan(const Plan&) = delete;
+  Plan& operator=(const Plan&) = delete;
+  ~Plan() { cufftDestroy(handle_); }
+
+  void run(const cuda::Memory& data, cuda::Stream stream, int direction = CUFFT_FORWARD) const {
+    check(cufftSetStream(handle_, stream));
+    auto* single = data.data<cufftComplex>();
+    auto* wide = data.data<cufftDoubleComplex>();
+    if (problem_.is_real) {
+      check(problem_.is_double ? cufftExecD2Z(handle_, &wide->x, wide) : cufftExecR2C(handle_, &single->x, single));
+    } else {
+      check(problem_.is_double ? cufftExecZ2Z(handle_, wide, wide, direction)
+                               : cufftExecC2C(handle_, single, single, direction));
+    }
+  }
+
+  [[nodiscard]] std::size_t scratch_bytes() const {
+    std::size_t bytes = 0;
+    check(cufftGetSize(handle_, &bytes));
+    return bytes;
+  }
+
+ private:
+  FftProblem problem_;
+  cufftHandle handle_ = 0;
+};
+
+/// Two complex numbers a thread; blockIdx.y counts the batch.
+__global__ void multiply(float4* data, const float4* factors, unsigned pairs, float scale) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= pairs) return;
+  float4& value = data[std::size_t{blockIdx.y} * pairs + i];
+  const float4 a = value;
+  const float4 b = factors[i];
+  value = {(a.x * b.x - a.y * b.y) * scale, (a.x * b.y + a.y * b.x) * scale, (a.z * b.z - a.w * b.w) * scale,
+           (a.z * b.w + a.w * b.z) * scale};
+}
+
+template <class Run>
+double time_in_place(const FftProblem& problem, const void* input, void* output, const Run& run) {
+  const cuda::Memory original(input, problem.bytes());
+  const cuda::Memory data(problem.bytes());
+  const double time = cuda::time_on_device(
+      {[&](cuda::Stream stream) { cuda::copy_async(data.data(), original.data(), data.bytes(), stream); },
+       [&](cuda::Stream stream, std::size_t) { run(data, stream); }});
+  cuda::copy(output, data.data(), data.bytes());
+  return time;
+}
+
+}  // namespace
+
+Measurement cufft_forward(const FftProblem& problem, const void* input, void* output) {
+  const Plan plan(problem);
+  const auto run = [&](const cuda::Memory& data, cuda::Stream stream) { plan.run(data, stream); };
+  return {time_in_place(problem, input, output, run), plan.scratch_bytes()};
+}
+
+Measurement cufft_convolve(const FftProblem& problem, const void* input, const void* kernel, void* output) {
+  const FftProblem one{problem.shape};
+  const cuda::Memory factors(kernel, one.bytes());
+  Plan(one).run(factors, nullptr);
+  cuda::check(cudaDeviceSynchronize());
+
+  const Plan plan(problem);
+  const auto pairs = static_cast<unsigned>(problem.bins() / 2);
+  const dim3 blocks((pairs + 255) / 256, static_cast<unsigned>(problem.batch));
+  const auto run = [&](const cuda::Memory& data, cuda::Stream stream) {
+    plan.run(data, stream);
+    multiply<<<blocks, 256, 0, stream>>>(data.data<float4>(), factors.data<float4>(), pairs, 0.5F / pairs);
+    plan.run(data, stream, CUFFT_INVERSE);
+  };
+  return {time_in_place(problem, input, output, run), plan.scratch_bytes()};
+}
+
+}  // namespace bench::peers

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "harness/result.hpp"
+
+namespace bench {
+
+/// A batch of forward transforms in place. A real one has padded rows.
+struct FftProblem {
+  std::vector<std::size_t> shape;
+  std::size_t batch = 1;
+  bool is_real = false;
+  bool is_double = false;
+
+  /// The complex numbers in one spectrum.
+  [[nodiscard]] std::size_t bins() const {
+    std::size_t count = is_real ? shape.back() / 2 + 1 : shape.back();
+    for (std::size_t axis = 0; axis + 1 < shape.size(); ++axis) count *= shape[axis];
+    return count;
+  }
+  [[nodiscard]] std::size_t bytes() const { return batch * bins() * (is_double ? 16 : 8); }
+};
+
+namespace peers {
+
+/// `input` and `output` are on the host.
+Measurement cufft_forward(const FftProblem& problem, const void* input, void* output);
+
+/// Forward, a kernel that multiplies and scales, inverse. Complex float.
+Measurement cufft_convolve(const FftProblem& problem, const void* input, const void* kernel, void* output);
+
+}  // namespace peers
+}  // namespace bench
