@@ -1,0 +1,13 @@
+find_path(SCORIA_STB_DIR stb_image_write.h PATH_SUFFIXES stb)
+find_path(SCORIA_SNDFILE_DIR sndfile.hh)
+find_library(SCORIA_SNDFILE sndfile)
+if(NOT SCORIA_STB_DIR OR NOT SCORIA_SNDFILE_DIR OR NOT SCORIA_SNDFILE)
+  message(STATUS "Leaving out example_spectrogram, which needs stb and libsndfile (libstb-dev, libsndfile1-dev)")
+  return()
+endif()
+
+scoria_add_example(spectrogram)
+if(TARGET example_spectrogram)
+  target_include_directories(example_spectrogram SYSTEM PRIVATE "${SCORIA_STB_DIR}" "${SCORIA_SNDFILE_DIR}")
+  target_link_libraries(example_spectrogram PRIVATE "${SCORIA_SNDFILE}")
+endif()
