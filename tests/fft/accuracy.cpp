@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdio>
 #include <random>
+#include <utility>
 #include <vector>
 
 #include <scoria/fft/helpers.hpp>
@@ -124,7 +125,14 @@ auto make_all(std::uint32_t first, std::uint32_t end, Make make) {
 template <class AnyProblem>
 void soak(const char* title, const std::vector<AnyProblem>& problems) {
   const Gpu gpu;
-  const std::vector<double> errors = check_all(gpu.queue, problems);
+  std::vector<double> errors;
+  // In rounds, so that failures show before the end.
+  for (auto next = problems.begin(); next != problems.end();) {
+    const auto first = std::exchange(next, next + std::min<std::ptrdiff_t>(128, problems.end() - next));
+    for (const double error : check_all(gpu.queue, std::vector(first, next))) errors.push_back(error);
+    std::printf("%s: %zu of %zu\n", title, errors.size(), problems.size());
+    std::fflush(stdout);
+  }
   for (const std::size_t bytes : {2U, 4U, 8U}) {
     std::vector<double> own;
     for (std::size_t i = 0; i < problems.size(); ++i) {

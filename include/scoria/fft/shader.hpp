@@ -17,7 +17,6 @@ namespace scoria::detail {
 inline constexpr std::string_view fft_prelude = R"glsl(
 #extension GL_EXT_buffer_reference : require
 #extension GL_EXT_buffer_reference_uvec2 : require
-#extension GL_EXT_control_flow_attributes : require
 
 layout(push_constant) uniform Arguments {
   uvec2 source, target, factors, tables[4];
@@ -114,6 +113,13 @@ template <class... Parts>
   return concat("#define ", name, " ", value..., "\n");
 }
 
+[[nodiscard]] inline std::string glsl_number(std::string_view name, std::uint64_t value) {
+  return glsl_macro(name, value, "u");
+}
+[[nodiscard]] inline std::string glsl_flag(std::string_view name, bool value) {
+  return glsl_macro(name, value ? "true" : "false");
+}
+
 /// The calls of `walk` for an array whose axes are in dense order. Axes that continue each other become one.
 [[nodiscard]] inline std::string walk_glsl(const FftArray& array) {
   std::vector<FftAxis> axes;
@@ -167,14 +173,13 @@ inline constexpr std::string_view stores_real = "// stores Real\n";
 /// The whole shader for a step that defines `transform`.
 [[nodiscard]] inline std::string fft_shader(const FftStep& step, const FftPorts& ports) {
   const auto lacks = [&](std::string_view mark) { return step.glsl.find(mark) == std::string::npos; };
-  const auto flag = [](std::string_view name, bool value) { return glsl_macro(name, value ? "true" : "false"); };
   return concat("#version 450\n", glsl_macro("Real", ports.is_double ? "double" : "float"),
                 glsl_macro("Complex", ports.is_double ? "dvec2" : "vec2"),
                 glsl_macro("COMPLEX_BYTES", ports.is_double ? 16 : 8),
                 port_glsl("INPUT", ports.source, ports.is_double, lacks(loads_real)),
                 port_glsl("OUTPUT", ports.target, ports.is_double, lacks(stores_real)),
-                flag("CONJUGATES", ports.conjugates), flag("MULTIPLIES", ports.multiplies),
-                flag("IS_LAST", ports.target != nullptr), glsl_macro("FACTOR_COUNT", ports.factor_count, "u"),
+                glsl_flag("CONJUGATES", ports.conjugates), glsl_flag("MULTIPLIES", ports.multiplies),
+                glsl_flag("IS_LAST", ports.target != nullptr), glsl_number("FACTOR_COUNT", ports.factor_count),
                 glsl_macro("GROUPS", "uvec3(", step.groups[0], "u, ", step.groups[1], "u, ", step.groups[2], "u)"),
                 fft_prelude, step.glsl, fft_main);
 }
