@@ -32,38 +32,72 @@ class RangeHistory {
  public:
   /// The latest command that an access must follow; 0 if there is none.
   [[nodiscard]] Serial latest_conflict(VkDeviceSize begin, VkDeviceSize end, Access access) const noexcept {
+    if (pieces_.empty()) return begin < only_end_ && only_begin_ < end ? only_.conflict(access) : 0;
     Serial latest = 0;
     for (auto piece = std::prev(pieces_.upper_bound(begin)); piece != pieces_.end() && piece->first < end; ++piece) {
-      latest = (std::max)({latest, piece->second.write, is_write(access) ? piece->second.read : 0});
+      latest = (std::max)(latest, piece->second.conflict(access));
     }
     return latest;
   }
 
   void note(VkDeviceSize begin, VkDeviceSize end, Access access, Serial command) {
-    const auto first = split(begin);
-    const auto last = split(end);
-    if (is_write(access)) {
-      first->second = {command, 0};
-      pieces_.erase(std::next(first), last);
-    } else {
-      for (auto piece = first; piece != last; ++piece) piece->second.read = command;
+    if (only_end_ == 0) {
+      only_begin_ = begin;
+      only_end_ = end;
     }
+    if (!pieces_.empty() || begin != only_begin_ || end != only_end_) return note_pieces(begin, end, access, command);
+    only_ = is_write(access) ? Last{command, 0} : Last{only_.write, command};
   }
 
  private:
   struct Last {
     Serial write = 0;
     Serial read = 0;
-  };
 
-  std::map<VkDeviceSize, Last>::iterator split(VkDeviceSize offset) {
+    [[nodiscard]] Serial conflict(Access access) const noexcept {
+      return (std::max)(write, is_write(access) ? read : 0);
+    }
+  };
+  using Pieces = std::map<VkDeviceSize, Last>;
+
+  /// A read of more pieces than this joins them, so that repeating it is cheap. That can cost another stage one
+  /// barrier.
+  static constexpr std::size_t most_pieces_read = 64;
+
+  void note_pieces(VkDeviceSize begin, VkDeviceSize end, Access access, Serial command) {
+    if (pieces_.empty()) {
+      Pieces all{{0, {}}, {only_end_, {}}};
+      all[only_begin_] = only_;
+      pieces_ = std::move(all);
+    }
+    const auto first = split(begin);
+    const auto last = split(end);
+    Serial written = command;
+    if (!is_write(access)) {
+      written = 0;
+      std::size_t count = 0;
+      for (auto piece = first; piece != last; ++piece, ++count) {
+        piece->second.read = command;
+        written = (std::max)(written, piece->second.write);
+      }
+      if (count <= most_pieces_read) return;
+    }
+    first->second = {written, is_write(access) ? 0 : command};
+    pieces_.erase(std::next(first), last);
+  }
+
+  Pieces::iterator split(VkDeviceSize offset) {
     const auto after = pieces_.upper_bound(offset);
     const auto piece = std::prev(after);
     return piece->first == offset ? piece : pieces_.emplace_hint(after, offset, piece->second);
   }
 
+  // Most buffers are used through one range only, and need no map.
+  VkDeviceSize only_begin_ = 0;
+  VkDeviceSize only_end_ = 0;
+  Last only_;
   /// Each piece reaches from its key to the next.
-  std::map<VkDeviceSize, Last> pieces_{{0, {}}};
+  Pieces pieces_;
 };
 
 struct Barrier {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -10,6 +9,7 @@
 
 #include <scoria/command/hazards.hpp>
 #include <scoria/command/recording.hpp>
+#include <scoria/core/index_table.hpp>
 #include <scoria/memory/image_record.hpp>
 
 namespace scoria::detail {
@@ -47,21 +47,23 @@ struct ImageState {
 class ImageStates {
  public:
   [[nodiscard]] const ImageState* find(const ImageRecord& image) const noexcept {
-    const auto found = states_.find(image.image.get());
-    return found != states_.end() ? &found->second : nullptr;
+    const std::size_t found = index_.find(image.image.get());
+    return found != IndexTable::absent ? &states_[found] : nullptr;
   }
 
   /// Finds it, or starts it in its resting layout.
   ImageState& add(const ImageRecord& image) {
-    const auto found = states_.find(image.image.get());
-    if (found != states_.end()) return found->second;
-    return states_[image.image.get()] = {&image, image.resting_layout};
+    if (const std::size_t found = index_.find(image.image.get()); found != IndexTable::absent) return states_[found];
+    states_.push_back({&image, image.resting_layout});
+    index_.insert(image.image.get(), states_.size() - 1);
+    return states_.back();
   }
 
-  [[nodiscard]] std::map<VkImage, ImageState>& all() noexcept { return states_; }
+  [[nodiscard]] std::span<ImageState> all() noexcept { return states_; }
 
  private:
-  std::map<VkImage, ImageState> states_;
+  IndexTable index_;
+  std::vector<ImageState> states_;
 };
 
 /// The usage without which an image may not have `layout`.

@@ -3,13 +3,14 @@
 #include <memory>
 #include <span>
 #include <string_view>
-#include <unordered_map>
-#include <unordered_set>
+#include <vector>
 
 #include <scoria/command/access.hpp>
 #include <scoria/command/hazards.hpp>
 #include <scoria/command/image_layouts.hpp>
 #include <scoria/command/recording.hpp>
+#include <scoria/command/usable.hpp>
+#include <scoria/core/index_table.hpp>
 #include <scoria/device/selection.hpp>
 
 namespace scoria::detail {
@@ -26,38 +27,34 @@ class Tracker {
   void check_usable(std::string_view command, const ByteRange& range, VkBufferUsageFlags usage) const {
     if (range.owner == nullptr) return;
     const BufferRecord& buffer = *range.owner->record;
-    check_home(command, buffer);
-    if ((usage & ~buffer.usage) != 0) {
-      fail(ErrorKind::invalid_argument, command, ": ", buffer.label(), " lacks ", usage_name(usage & ~buffer.usage),
-           ". Create it with that, and say so in HostBuffer::usage.");
-    }
+    check_home(command, buffer, device_, recording_->buffer.family);
+    check_usage(command, buffer, usage);
   }
 
   void check_usable(std::string_view command, const ImageView& view, VkImageUsageFlags usage) const {
     const ImageRecord& image = *view.record();
-    check_home(command, image);
+    check_home(command, image, device_, recording_->buffer.family);
     if (image.scratch && images_.find(image) == nullptr) {
       fail(ErrorKind::invalid_argument, command, ": ", image.label(),
            " is scratch of another list. Use an ordinary Image to pass data between lists.");
     }
-    if ((usage & ~image.usage) != 0) {
-      fail(ErrorKind::invalid_argument, command, ": ", image.label(), " lacks ", image_usage_name(usage & ~image.usage),
-           ". Create it with that, in a format that allows it.");
-    }
+    check_usage(command, image, usage);
   }
 
   /// Records the barrier, if any, that a command with these accesses needs.
   void order(std::span<const BufferAccess> accesses, std::span<const ImageAccess> images) {
-    touched_.clear();
-    for (const BufferAccess& use : accesses) {
+    touched_.resize(accesses.size());
+    for (std::size_t i = 0; i < accesses.size(); ++i) {
+      const BufferAccess& use = accesses[i];
       if (use.range.size == 0) continue;
-      RangeHistory& history = history_of(use);
-      planner_.require(use.stage, history.latest_conflict(use.range.offset, end_of(use), use.access));
-      touched_.emplace_back(&history, &use);
+      touched_[i] = history_of(use);
+      planner_.require(use.stage, histories_[touched_[i]].latest_conflict(use.range.offset, end_of(use), use.access));
     }
     if (!images.empty()) order_images(images);
-    for (const auto& [history, use] : touched_) {
-      history->note(use->range.offset, end_of(*use), use->access, planner_.next_command());
+    for (std::size_t i = 0; i < accesses.size(); ++i) {
+      const BufferAccess& use = accesses[i];
+      if (use.range.size == 0) continue;
+      histories_[touched_[i]].note(use.range.offset, end_of(use), use.access, planner_.next_command());
     }
     if (const std::optional<Barrier> needed = planner_.advance()) barrier(needed->before, needed->after);
   }
@@ -71,9 +68,9 @@ class Tracker {
   template <class T>
   void retain(const std::shared_ptr<T>& object) {
     if (object.get() == last_retained_) return;
-    if (!retained_.contains(object.get())) {
+    if (retained_.find(object.get()) == IndexTable::absent) {
       recording_->retained.push_back(object);
-      retained_.insert(object.get());
+      retained_.insert(object.get(), 0);
     }
     last_retained_ = object.get();
   }
@@ -100,8 +97,7 @@ class Tracker {
   }
 
   void restore_layouts() {
-    for (auto& entry : images_.all()) {
-      ImageState& state = entry.second;
+    for (ImageState& state : images_.all()) {
       if (state.record->scratch || state.layout == state.record->resting_layout) continue;
       transitions_.add(*state.record, state.layout, state.record->resting_layout);
       state.layout = state.record->resting_layout;
@@ -112,45 +108,12 @@ class Tracker {
   [[nodiscard]] bool writes_mapped_memory() const noexcept { return writes_mapped_memory_; }
 
  private:
-  struct Entry {
-    std::size_t use = 0;
-    RangeHistory* history = nullptr;
-  };
-
   static VkDeviceSize end_of(const BufferAccess& use) noexcept { return use.range.offset + use.range.size; }
-
-  static std::string_view usage_name(VkBufferUsageFlags missing) noexcept {
-    if ((missing & VK_BUFFER_USAGE_TRANSFER_SRC_BIT) != 0) return "VK_BUFFER_USAGE_TRANSFER_SRC_BIT";
-    if ((missing & VK_BUFFER_USAGE_TRANSFER_DST_BIT) != 0) return "VK_BUFFER_USAGE_TRANSFER_DST_BIT";
-    if ((missing & VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT) != 0) return "VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT";
-    if ((missing & VK_BUFFER_USAGE_STORAGE_BUFFER_BIT) != 0) return "VK_BUFFER_USAGE_STORAGE_BUFFER_BIT";
-    if ((missing & VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT) != 0) return "VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT";
-    return "VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT";
-  }
-
-  static std::string_view image_usage_name(VkImageUsageFlags missing) noexcept {
-    if ((missing & VK_IMAGE_USAGE_TRANSFER_SRC_BIT) != 0) return "VK_IMAGE_USAGE_TRANSFER_SRC_BIT";
-    if ((missing & VK_IMAGE_USAGE_TRANSFER_DST_BIT) != 0) return "VK_IMAGE_USAGE_TRANSFER_DST_BIT";
-    if ((missing & VK_IMAGE_USAGE_SAMPLED_BIT) != 0) return "VK_IMAGE_USAGE_SAMPLED_BIT";
-    return (missing & VK_IMAGE_USAGE_STORAGE_BIT) != 0 ? "VK_IMAGE_USAGE_STORAGE_BIT" : "a usage";
-  }
-
-  template <class Record>
-  void check_home(std::string_view command, const Record& record) const {
-    if (record.device != device_) {
-      fail(ErrorKind::invalid_argument, command, ": ", record.label(),
-           " belongs to another Device. Copy it over first.");
-    }
-    if (record.family && *record.family != recording_->buffer.family) {
-      fail(ErrorKind::invalid_argument, command, ": ", record.label(), " is exclusive to queue family ", *record.family,
-           ", but this list is for family ", recording_->buffer.family, ".");
-    }
-  }
 
   /// A change of layout writes the image. It is gathered here and recorded by the caller.
   ImageState& use_in_layout(const std::shared_ptr<ImageRecord>& image, VkImageLayout layout, bool writes) {
     if (image->fresh && images_.find(*image) == nullptr) recording_->fresh_images.push_back(image);
-    const Entry& entry = entry_of(image);
+    const std::size_t entry = entry_of(image);
     ImageState& state = images_.add(*image);
     note_use(entry, writes || state.layout != layout);
     if (state.layout != layout) transitions_.add(*image, state.layout, layout);
@@ -167,26 +130,31 @@ class Tracker {
     transitions_.flush(device_->vk, recording_->buffer.handle, scope_);
   }
 
+  /// Its position in the recording's uses and in `histories_`.
   template <class Record>
-  Entry& entry_of(const std::shared_ptr<Record>& record) {
-    if (const auto known = entries_.find(record.get()); known != entries_.end()) return known->second;
+  std::size_t entry_of(const std::shared_ptr<Record>& record) {
+    if (const std::size_t known = entries_.find(record.get()); known != IndexTable::absent) return known;
+    const std::size_t entry = recording_->uses.size();
+    histories_.resize(entry + 1);
     recording_->retained.push_back(record);
     recording_->uses.push_back({record.get(), false});
-    return entries_.emplace(record.get(), Entry{recording_->uses.size() - 1, nullptr}).first->second;
+    entries_.insert(record.get(), entry);
+    return entry;
   }
 
-  void note_use(const Entry& entry, bool writes) noexcept { recording_->uses[entry.use].writes |= writes; }
+  void note_use(std::size_t entry, bool writes) noexcept { recording_->uses[entry].writes |= writes; }
 
-  RangeHistory& history_of(const BufferAccess& use) {
+  std::size_t history_of(const BufferAccess& use) {
     const std::shared_ptr<BufferRecord>& record = use.range.owner->record;
-    Entry& entry = entry_of(record);
-    // By handle, since a host may wrap one VkBuffer several times.
-    if (entry.history == nullptr) entry.history = &histories_[record->buffer.get()];
+    const std::size_t entry = entry_of(record);
     note_use(entry, is_write(use.access));
-    // A host's buffer may be mapped too.
-    writes_mapped_memory_ |=
-        is_write(use.access) && (record->mapped() != nullptr || record->allocation.get().size == 0);
-    return *entry.history;
+    // A host's buffer may be mapped too, and may have been wrapped several times.
+    const bool hosts = record->allocation.get().size == 0;
+    writes_mapped_memory_ |= is_write(use.access) && (hosts || record->mapped() != nullptr);
+    if (!hosts) return entry;
+    if (const std::size_t first = by_handle_.find(record->buffer.get()); first != IndexTable::absent) return first;
+    by_handle_.insert(record->buffer.get(), entry);
+    return entry;
   }
 
   DeviceState* device_;
@@ -195,11 +163,12 @@ class Tracker {
   BarrierPlanner planner_;
   ImageStates images_;
   Transitions transitions_;
-  std::unordered_map<const Resource*, Entry> entries_;
-  std::unordered_map<VkBuffer, RangeHistory> histories_;
-  std::unordered_set<const void*> retained_;
+  IndexTable entries_;
+  IndexTable by_handle_;
+  IndexTable retained_;
+  std::vector<RangeHistory> histories_;
   const void* last_retained_ = nullptr;
-  std::vector<std::pair<RangeHistory*, const BufferAccess*>> touched_;
+  std::vector<std::size_t> touched_;
   bool writes_mapped_memory_ = false;
 };
 
