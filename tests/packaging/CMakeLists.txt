@@ -1,0 +1,14 @@
+# Scoria as other projects meet it. These tests run their own compilers, so they belong to no particular build.
+
+function(scoria_add_building_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES LABELS building TIMEOUT 1200 ENVIRONMENT JOBS=1)
+endfunction()
+
+foreach(way IN ITEMS moved_prefix archive refusals subdirectory fetch_content compiler_line pkg_config hosts)
+  scoria_add_building_test(packaging.${way} "${CMAKE_CURRENT_SOURCE_DIR}/run" ${way})
+endforeach()
+foreach(toolchain IN ITEMS gcc clang mingw)
+  scoria_add_building_test(headers.${toolchain} "${PROJECT_SOURCE_DIR}/scripts/check-headers" ${toolchain})
+endforeach()
+scoria_add_building_test(docs.samples "${PROJECT_SOURCE_DIR}/scripts/check-samples")

@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.21)
+project(consumer LANGUAGES CXX)
+
+include(FetchContent)
+FetchContent_Declare(scoria GIT_REPOSITORY "${URL}" GIT_TAG "${TAG}")
+FetchContent_MakeAvailable(scoria)
+
+add_executable(consumer ../consumer.cpp)
+target_link_libraries(consumer PRIVATE scoria::scoria scoria::fft)
+target_compile_definitions(consumer PRIVATE WITH_FFT)
