@@ -85,6 +85,11 @@ class Delivery {
     staged_.reset();
   }
 
+  void cancel() {
+    const std::lock_guard lock(mutex_);
+    staged_.reset();
+  }
+
   /// Dies when the list that fills the staging buffer is released.
   class Trigger {
    public:

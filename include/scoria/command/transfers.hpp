@@ -81,7 +81,14 @@ class Transfers {
 
   template <WritableHostRange To>
   void download(const ImageRegion& from, To&& to) const {
-    download_async(from, to).wait();
+    const Event done = download_async(from, to);
+    try {
+      done.wait();
+    } catch (...) {
+      // The caller's range is not borrowed beyond this call.
+      if (done.delivery_) done.delivery_->cancel();
+      throw;
+    }
   }
 
   /// For a region, a view or an untyped image: `download<float>(image.level(1))`.

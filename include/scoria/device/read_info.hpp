@@ -160,7 +160,8 @@ inline void read_memory(const InstanceFunctions& vk, VkPhysicalDevice device, De
   info.type = device_type(basic.deviceType);
   info.vendor_id = basic.vendorID;
   info.device_id = basic.deviceID;
-  info.api_version = (std::min)(basic.apiVersion, instance.api_version | 0xFFFU);
+  constexpr std::uint32_t patch = VK_MAKE_API_VERSION(0, 0, 0, 0xFFF);
+  info.api_version = (std::min)(basic.apiVersion, (instance.api_version & ~patch) | (basic.apiVersion & patch));
   std::copy_n(basic.pipelineCacheUUID, VK_UUID_SIZE, info.pipeline_cache_uuid.begin());
   info.limits = basic.limits;
 

@@ -157,9 +157,10 @@ class Scheduler {
     shutting_down_ = true;
     for (std::uint32_t queue = 0; queue < queue_count(); ++queue) {
       Timeline& timeline = timelines_[queue];
-      if (timeline.finished < timeline.submitted && sleep_until({queue, timeline.submitted}, forever) != VK_SUCCESS) {
-        with_host_lock(timeline.queue, vk_.vkQueueWaitIdle);
-      }
+      if (timeline.submitted == 0) continue;
+      if (timeline.finished < timeline.submitted) sleep_until({queue, timeline.submitted}, forever);
+      // The signal is not enough: Mesa's submission thread still touches the semaphores it waited on after that.
+      with_host_lock(timeline.queue, vk_.vkQueueWaitIdle);
     }
     for (Timeline& timeline : timelines_) timeline.in_flight.clear();
   }
