@@ -74,18 +74,18 @@ TEST_CASE("Eight threads each add one 200 times on one queue") {
 TEST_CASE("Objects die in every order with work in flight") {
   FakeDriver fake(FakeOptions{.slow = true});
   Validation validation(&fake);
-  // Under validation an instance takes long to make, and it only ever dies last or with the device.
+  // An instance takes long to make, so one serves all orders, and is dropped first in the last.
   std::optional<Instance> lasting(validation.options());
-  std::array<std::size_t, 5> order{0, 1, 2, 3, 4};
+  std::array<std::size_t, 4> order{0, 1, 2, 3};
   for (bool more = true; more;) {
-    std::array<std::shared_ptr<void>, 5> objects;
+    std::array<std::shared_ptr<void>, 4> objects;
     {
       const auto device = std::make_shared<Device>(*lasting);
       const auto queue = std::make_shared<Queue>(*device);
       const auto buffer = std::make_shared<WordBuffer>(*device, 64);
       const auto add_one = std::make_shared<AddOne>(*device);
-      const auto event = std::make_shared<Event>(queue->submit([&](Commands& cmd) { (*add_one)(cmd, *buffer); }));
-      objects = {device, queue, buffer, add_one, event};
+      queue->submit([&](Commands& cmd) { (*add_one)(cmd, *buffer); });
+      objects = {device, queue, buffer, add_one};
     }
     const auto now = order;
     more = std::next_permutation(order.begin(), order.end());

@@ -1,14 +1,13 @@
 // Scoria inside a program that owns the Vulkan objects.
 
 #include <atomic>
-#include <cstdlib>
 #include <mutex>
 #include <thread>
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 
-#include "device/host.hpp"
+#include "support/host.hpp"
 #include "support/kernels.hpp"
 #include "support/refusal.hpp"
 
@@ -22,27 +21,6 @@ using WordBuffer = Buffer<std::uint32_t>;
 FakeOptions two_families() { return {.devices = {{.families = {{}, {VK_QUEUE_COMPUTE_BIT}}}}, .slow = true}; }
 
 Words words_of(const Host::Memory& memory, std::size_t count) { return {memory.words, memory.words + count}; }
-
-/// Counts the host memory that the driver takes through it.
-class CountingCallbacks {
- public:
-  VkAllocationCallbacks callbacks{this, allocate, reallocate, release, nullptr, nullptr};
-  std::atomic<std::int64_t> live = 0;
-
- private:
-  static void* allocate(void* self, std::size_t bytes, std::size_t alignment, VkSystemAllocationScope) {
-    ++static_cast<CountingCallbacks*>(self)->live;
-    return std::aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment);
-  }
-  static void* reallocate(void* self, void* old, std::size_t bytes, std::size_t, VkSystemAllocationScope) {
-    static_cast<CountingCallbacks*>(self)->live += (old == nullptr ? 1 : 0) - (bytes == 0 ? 1 : 0);
-    return std::realloc(old, bytes);
-  }
-  static void release(void* self, void* memory) {
-    if (memory != nullptr) --static_cast<CountingCallbacks*>(self)->live;
-    std::free(memory);
-  }
-};
 
 }  // namespace
 

@@ -83,6 +83,21 @@ TEST_CASE("Validation messages name the object, and a listener that throws does 
   CHECK(heard[0].text.find("twice filled") != std::string::npos);
 }
 
+TEST_CASE("A caller's own validation features replace the default ones") {
+  const VkValidationFeaturesEXT core_only{VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, nullptr, 0, nullptr, 0, nullptr};
+  InstanceOptions options = Validation().options();
+  options.next = &core_only;
+  FakeDriver fake;
+  options.get_instance_proc_addr = fake.loader();
+  const void* arrived = nullptr;
+  fake.replace<PFN_vkCreateInstance>("vkCreateInstance", [&](auto next, auto info, auto... rest) {
+    arrived = find_in_chain<VkValidationFeaturesEXT>(info->pNext, core_only.sType);
+    return next(info, rest...);
+  });
+  const Instance instance(options);
+  CHECK(arrived == &core_only);
+}
+
 TEST_CASE("The best device that fits is chosen, unless the caller or SCORIA_DEVICE says otherwise") {
   const ScopedVariable unset("SCORIA_DEVICE", "");
   FakeDriver fake(three_devices());
@@ -194,6 +209,13 @@ TEST_CASE("A device goes on when another, of another instance, is destroyed") {
   CHECK(adds_one(first->device));
   first.reset();
   CHECK(adds_one(second.device));
+}
+
+TEST_CASE("A device newer than its instance reports the instance's version with its own patch") {
+  FakeDriver fake(
+      FakeDevice{.properties = [](auto& all) { all.properties.apiVersion = VK_MAKE_API_VERSION(0, 1, 9, 77); }});
+  const Instance instance({.get_instance_proc_addr = fake.loader()});
+  CHECK(instance.physical_devices().front().info().api_version == VK_MAKE_API_VERSION(0, 1, 3, 77));
 }
 
 TEST_CASE("Moving a shared handle leaves both usable") {

@@ -8,7 +8,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "faults/workloads.hpp"
-#include "support/gpu.hpp"
+#include "support/host.hpp"
 #include "support/kernels.hpp"
 #include "support/refusal.hpp"
 
@@ -17,7 +17,7 @@ using namespace scoria::test;
 
 namespace {
 
-constexpr std::size_t count = 20'000;
+constexpr std::size_t count = 70'000;
 
 /// Has all that makes extra calls: several families, and memory that needs flushing. As a CPU it is not polled, so
 /// the number of calls does not depend on timing.
@@ -26,6 +26,17 @@ FakeOptions demanding_device() {
                        .families = {{}, {VK_QUEUE_TRANSFER_BIT}},
                        .memory_types = {{}, {VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT}}}},
           .slow = true};
+}
+
+constexpr std::uint32_t binding_bytes = 1 << 20;
+
+void tighten(VkPhysicalDeviceLimits& limits) {
+  // 256 groups stand for Vulkan's least of 65,535, which only a huge input would reach.
+  std::fill_n(limits.maxComputeWorkGroupCount, 3, 256);
+  limits.maxStorageBufferRange = binding_bytes;
+  limits.minStorageBufferOffsetAlignment = 256;
+  limits.maxComputeSharedMemorySize = 16384;
+  limits.maxPushConstantsSize = 128;
 }
 
 /// Runs `action` with its first fallible call failing, then its second, and so on until it has none left, and
@@ -59,6 +70,8 @@ std::vector<Buffer<std::uint32_t>> fill_memory(const Device& device, FakeDriver&
   std::vector<Buffer<std::uint32_t>> ballast;
   while (!refuses([&] { ballast.emplace_back(device, count / 2); }, ErrorKind::out_of_memory)) {
   }
+  while (!refuses([&] { ballast.emplace_back(device, 64); }, ErrorKind::out_of_memory)) {
+  }
   return ballast;
 }
 
@@ -78,7 +91,7 @@ TEST_CASE("Each call of a device's first work fails in turn, and the device can 
   const Instance instance(Validation(&fake).options());
   const std::string before = fake.live_objects();
   std::optional<Device> device(instance);
-  const auto work = [&] { return workloads().front().prepare(*device)(Queue(*device), 100); };
+  const auto work = [&] { return workloads().front().prepare(*device)({Queue(*device)}, 100)(); };
   const auto failed = fail_each_call(fake, VK_ERROR_OUT_OF_DEVICE_MEMORY, work, [&] {
     REQUIRE(work());
     device.reset();
@@ -98,11 +111,16 @@ TEST_CASE("Each dispatcher comes through every fault") {
   {
     // One device and one dispatcher serve all the faults, since compiling takes longer than all of them.
     Gpu gpu(fake);
-    Workload::Run run;
-    const auto work = [&] { return run(gpu.queue, count); };
+    Workload::Start start;
+    const auto work = [&] { return start({gpu.queue}, count)(); };
     const auto settle = [&] { gpu.device.drain(); };
 
-    auto failed = fail_each_call(fake, VK_ERROR_UNKNOWN, [&] { return bool(run = workload.prepare(gpu.device)); });
+    auto failed = fail_each_call(fake, VK_ERROR_UNKNOWN, [&] {
+      start = nullptr;
+      return bool(start = workload.prepare(gpu.device));
+    });
+    // First an error that cannot be overcome, so that kernels which are compiled at first use meet it too.
+    failed.merge(fail_each_call(fake, VK_ERROR_UNKNOWN, work, settle));
     failed.merge(fail_each_call(fake, VK_ERROR_OUT_OF_HOST_MEMORY, work, settle));
     CHECK(failed.contains("vkCreateComputePipelines"));
     CHECK(failed.contains("vkQueueSubmit"));
@@ -113,12 +131,12 @@ TEST_CASE("Each dispatcher comes through every fault") {
     bool right = false;
     for (; refuses([&] { right = work(); }, ErrorKind::out_of_memory, {"bytes"}); ++refusals) {
       REQUIRE_FALSE(ballast.empty());
-      ballast.pop_back();
+      ballast.resize(ballast.size() - std::min(ballast.size(), 1 + refusals));
     }
     CHECK(refusals > 0);
     CHECK(right);
 
-    gpu.queue.submit([&](Commands& cmd) { cmd.fill(ballast.front(), 1U); });
+    gpu.queue.submit([&](Commands& cmd) { cmd.fill(Buffer<std::uint32_t>(gpu.device, 1), 1U); });
     fake.lose_device();
     for (int i = 0; i < 2; ++i) CHECK(refuses(work, ErrorKind::device_lost, {"new Device"}));
   }
@@ -154,6 +172,18 @@ TEST_CASE("A device that is lost at a submit or at a wait says so from then on")
   CHECK(fake.live_objects().empty());
 }
 
+TEST_CASE("A download that failed leaves its target alone from then on") {
+  FakeDriver fake(demanding_device());
+  Gpu gpu(fake);
+  const Image<std::uint32_t, 2> image(gpu.device, {4, 4});
+  gpu.queue.upload(Words(16, 1), image);
+  Words target(16, 0);
+  fake.fail_call(0, VK_ERROR_OUT_OF_HOST_MEMORY, "vkWaitSemaphores");
+  CHECK(refuses([&] { gpu.queue.download(image, target); }, ErrorKind::out_of_memory));
+  gpu.device.drain();
+  CHECK(target == Words(16, 0));
+}
+
 TEST_CASE("A wait that fails in the last owner's destructor still lets the work finish") {
   FakeDriver fake(demanding_device());
   fake.replace<PFN_vkWaitSemaphores>("vkWaitSemaphores", [](auto...) { return VK_ERROR_OUT_OF_HOST_MEMORY; });
@@ -165,28 +195,42 @@ TEST_CASE("A wait that fails in the last owner's destructor still lets the work 
   CHECK(fake.live_objects().empty());
 }
 
-TEST_CASE("On a device with tight limits the dispatchers work or name the limit") {
-  constexpr std::uint32_t binding_bytes = 1 << 20;
-  FakeDriver fake(FakeDevice{.limits = [](VkPhysicalDeviceLimits& limits) {
-    // 256 groups stand for Vulkan's least of 65,535, which only a huge input would reach.
-    std::fill_n(limits.maxComputeWorkGroupCount, 3, 256);
-    limits.maxStorageBufferRange = binding_bytes;
-    limits.minStorageBufferOffsetAlignment = 256;
-    limits.maxComputeSharedMemorySize = 16384;
-    limits.maxPushConstantsSize = 128;
-  }});
-  Gpu gpu(fake);
-  for (const Workload& workload : std::span(workloads()).subspan(1)) {
-    CAPTURE(workload);
-    const Workload::Run run = workload.prepare(gpu.device);
-    CHECK(run(gpu.queue, 1000));
-    try {
-      CHECK(run(gpu.queue, 300'000));
-    } catch (const Error& error) {
-      CHECK_THAT(error.what(), Catch::Matchers::ContainsSubstring(std::to_string(binding_bytes)));
-    }
-  }
+TEST_CASE("Each dispatcher records into the command buffer of a host that enabled the least, on a tight device") {
+  const Workload workload = GENERATE(from_range(workloads()));
+  CAPTURE(workload);
+  CountingCallbacks counting_callbacks;
+  FakeDriver fake(FakeOptions{.devices = {{.limits = tighten}}, .slow = true});
+  Host host(fake, Requirements{{Feature::timeline_semaphore, Feature::buffer_device_address}, {}});
+  host.about.allocation_callbacks = &counting_callbacks.callbacks;
+  const Device device = Device::wrap(host.about);
+  const auto addresses = report_addresses(device, fake);
 
+  Retained held;
+  VkFence fence = VK_NULL_HANDLE;
+  const Venue venue{Queue(device), [&](const Venue::Record& record) {
+                      fence = host.submit(host.about.queue.queue, host.record([&](VkCommandBuffer commands) {
+                        Commands cmd = Commands::wrap(device, commands);
+                        record(cmd);
+                        held = cmd.finish();
+                      }));
+                    }};
+  Workload::Start start = workload.prepare(device);
+  // Above the largest binding. The users' kernels of the first workload cannot go that far.
+  if (workload.name != "core") CHECK(start({venue.queue}, binding_bytes / 4 + 1000)());
+  const Workload::Check check = start(venue, 10'000);
+  start = nullptr;
+  host.wait(fence);
+  held = {};
+  CHECK(check());
+  // These are the host's own calls.
+  CHECK(fake.calls_without_callbacks() == std::vector<std::string>{"vkCreateCommandPool",
+                                                                   "vkCreateDebugUtilsMessengerEXT", "vkCreateDevice",
+                                                                   "vkCreateFence", "vkCreateInstance"});
+}
+
+TEST_CASE("A user's kernel that exceeds a limit is refused by that limit, before anything is submitted") {
+  FakeDriver fake(FakeDevice{.limits = tighten});
+  Gpu gpu(fake);
   const Buffer<std::uint32_t> values(gpu.device, binding_bytes);
   const Kernel kernel(gpu.device, spirv::add_one);
   const auto refused = [&](Groups groups, const Span<std::uint32_t>& span, std::string_view limit) {

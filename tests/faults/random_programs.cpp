@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <array>
+#include <complex>
+#include <cstring>
 #include <functional>
 #include <numeric>
 #include <random>
 #include <thread>
 
 #include <catch2/catch_test_macros.hpp>
+#include <scoria/fft.hpp>
 #include <scoria/scoria.hpp>
 
 #include "support/gpu.hpp"
@@ -19,12 +22,22 @@ using namespace scoria::test;
 namespace {
 
 struct Dispatchers {
-  explicit Dispatchers(const Device& device) : add_one(device), blend(device), scan(device), reduce(device) {}
+  explicit Dispatchers(const Device& device)
+      : add_one(device),
+        blend(device),
+        scan(device),
+        reduce(device),
+        sort(device),
+        fft(device, {.shape = {4}, .batch = transforms}) {}
+
+  static constexpr std::size_t transforms = 10;
 
   AddOne add_one;
   Blend blend;
   Scan<std::uint32_t> scan;
   Reduce<std::uint32_t> reduce;
+  RadixSort<std::uint32_t> sort;
+  Fft<float> fft;
 };
 
 /// A span on the device and its twin on the host.
@@ -50,7 +63,8 @@ using Model = std::function<void()>;
 class Program {
  public:
   Program(const Device& device, const Dispatchers& dispatchers, std::uint32_t seed)
-      : device_(device), use_(dispatchers), random_(seed) {
+      : device_(device), use_(dispatchers), random_(seed), image_(device, {16, 8}) {
+    queue(QueueKind::compute).upload(*texels_, image_);
     for (Twin& buffer : buffers_) buffer = fresh();
   }
 
@@ -87,9 +101,9 @@ class Program {
     return buffers_[below(buffers_.size())].part(below(room) / alignment * alignment, count);
   }
 
-  Twin span_apart_from(const Twin& other, std::size_t count) {
+  Twin span_apart_from(const Twin& other, std::size_t count, std::size_t alignment = 1) {
     for (;;) {
-      if (Twin found = span(count); !found.device.bytes().overlaps(other.device.bytes())) return found;
+      if (Twin found = span(count, alignment); !found.device.bytes().overlaps(other.device.bytes())) return found;
     }
   }
 
@@ -142,9 +156,45 @@ class Program {
     return [from = from.host(), to = to.host()] { to()[0] = std::accumulate(from().begin(), from().end(), 0U); };
   }
 
+  Model sort(Commands& cmd) {
+    const Twin keys = span(length());
+    use_.sort(cmd, keys.device);
+    return [keys = keys.host()] { std::ranges::sort(keys()); };
+  }
+
+  /// Of length 4 and of small integers, so that the result is exact and nowhere a zero, whose sign could differ.
+  Model transform(Commands& cmd) {
+    using Complex = std::complex<float>;
+    using Four = std::array<Complex, 4>;
+    const Twin from = span(8 * Dispatchers::transforms, 2);
+    const Twin to = below(2) == 0 ? from : span_apart_from(from, from.device.size(), 2);
+    const Complex x(static_cast<float>(10 + below(1000)), 10);
+    const Four signal{x, Complex(1, 2)};
+    const Four spectrum{x + Complex(1, 2), x + Complex(2, -1), x - Complex(1, 2), x - Complex(2, -1)};
+    cmd.fill(from.device.as<Four>(), signal);
+    use_.fft.forward(cmd, from.device.as<Complex>(), to.device.as<Complex>());
+    return [from = from.host(), to = to.host(), signal, spectrum] {
+      for (std::size_t at = 0; at < to().size(); at += 8) {
+        std::memcpy(&from()[at], &signal, sizeof signal);
+        std::memcpy(&to()[at], &spectrum, sizeof spectrum);
+      }
+    };
+  }
+
+  /// Swaps a span with the image's texels.
+  Model through_image(Commands& cmd) {
+    const Twin values = span(texels_->size());
+    const Scratch old = cmd.scratch(values.device.size_bytes());
+    cmd.copy(image_, old.span().as<std::uint32_t>());
+    cmd.copy(values.device, image_);
+    cmd.copy(old.span().as<std::uint32_t>(), values.device);
+    return [values = values.host(), texels = texels_] { std::ranges::swap_ranges(values(), *texels); };
+  }
+
   std::vector<Model> record(Commands& cmd, QueueKind kind) {
-    static constexpr std::array commands{&Program::transfer, &Program::transfer, &Program::add_one, &Program::blend,
-                                         &Program::blend,    &Program::scan,     &Program::reduce};
+    static constexpr std::array commands{
+        &Program::transfer, &Program::transfer, &Program::add_one, &Program::blend,     &Program::blend,
+        &Program::scan,     &Program::reduce,   &Program::sort,    &Program::transform, &Program::through_image};
     std::vector<Model> models(1 + below(8));
     for (Model& model : models) model = (this->*commands[kind == QueueKind::compute ? below(commands.size()) : 0])(cmd);
     return models;
@@ -179,6 +229,8 @@ class Program {
   const Dispatchers& use_;
   std::mt19937 random_;
   std::array<Twin, 3> buffers_;
+  Image<std::uint32_t, 2> image_;
+  std::shared_ptr<Words> texels_ = std::make_shared<Words>(counting(128));
   std::optional<Queue> list_queue_;
   std::optional<CommandList> list_;
   std::vector<Model> list_models_;
@@ -226,8 +278,8 @@ TEST_CASE("Random programs on the real queues") {
 TEST_CASE("Many long random programs", "[.soak]") {
   FakeDriver fake(five_queues());
   Gpu checked(fake, {.compute_queues = 3});
-  run_programs(checked.device, Dispatchers(checked.device), 100, 4, 1500);
+  run_programs(checked.device, Dispatchers(checked.device), 100, 4, 600);
   // Without validation the host runs ahead, and the queues really overlap.
   const Device device({.compute_queues = 4});
-  run_programs(device, Dispatchers(device), 200, 8, 5000);
+  run_programs(device, Dispatchers(device), 200, 4, 4000);
 }

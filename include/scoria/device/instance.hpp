@@ -27,7 +27,7 @@ struct InstanceOptions {
   PFN_vkGetInstanceProcAddr get_instance_proc_addr = nullptr;
   /// Must outlive the instance.
   const VkAllocationCallbacks* allocation_callbacks = nullptr;
-  /// Further structures for `VkInstanceCreateInfo::pNext`.
+  /// Further structures for `VkInstanceCreateInfo::pNext`. A `VkValidationFeaturesEXT` replaces Scoria's.
   const void* next = nullptr;
   /// Sends what shaders print with `debugPrintfEXT` to `on_message`, as `Severity::info`. It needs the validation
   /// layer.
@@ -83,6 +83,12 @@ inline VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverit
   info.pfnUserCallback = forward_message;
   info.pUserData = &state;
   return info;
+}
+
+[[nodiscard]] inline bool chain_has(const void* chain, VkStructureType type) noexcept {
+  const auto* link = static_cast<const VkBaseInStructure*>(chain);
+  while (link != nullptr && link->sType != type) link = link->pNext;
+  return link != nullptr;
 }
 
 [[nodiscard]] inline std::vector<std::string> choose_layers(const GlobalFunctions& vk, const InstanceOptions& options) {
@@ -172,7 +178,9 @@ inline VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverit
   checks.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT;
   checks.enabledValidationFeatureCount = options.validation && options.shader_printf ? 2 : 1;
   checks.pEnabledValidationFeatures = &extras[options.validation ? 0 : 1];
-  if (options.validation || options.shader_printf) checks.pNext = std::exchange(info.pNext, &checks);
+  if ((options.validation || options.shader_printf) && !chain_has(options.next, checks.sType)) {
+    checks.pNext = std::exchange(info.pNext, &checks);
+  }
 
   // Chained here, a messenger also hears the instance being made and destroyed.
   const bool listens = state->debug_utils && state->on_message;

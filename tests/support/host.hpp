@@ -1,6 +1,9 @@
 #pragma once
 
+#include <atomic>
+#include <cstdlib>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include <catch2/catch_test_macros.hpp>
@@ -8,6 +11,27 @@
 #include "support/gpu.hpp"
 
 namespace scoria::test {
+
+/// Counts the host memory that the driver takes through it.
+class CountingCallbacks {
+ public:
+  VkAllocationCallbacks callbacks{this, allocate, reallocate, release, nullptr, nullptr};
+  std::atomic<std::int64_t> live = 0;
+
+ private:
+  static void* allocate(void* self, std::size_t bytes, std::size_t alignment, VkSystemAllocationScope) {
+    ++static_cast<CountingCallbacks*>(self)->live;
+    return std::aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment);
+  }
+  static void* reallocate(void* self, void* old, std::size_t bytes, std::size_t, VkSystemAllocationScope) {
+    static_cast<CountingCallbacks*>(self)->live += (old == nullptr ? 1 : 0) - (bytes == 0 ? 1 : 0);
+    return std::realloc(old, bytes);
+  }
+  static void release(void* self, void* memory) {
+    if (memory != nullptr) --static_cast<CountingCallbacks*>(self)->live;
+    std::free(memory);
+  }
+};
 
 /// A program that makes its own device, buffers and command buffers in plain Vulkan.
 class Host {
