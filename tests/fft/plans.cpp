@@ -131,6 +131,50 @@ TEST_CASE("A batch beyond the device's limits is split, with every barrier in pl
   CHECK(RealFft<float>(gpu.device, {.shape = {4, 4}, .batch = 1501}).scratch_bytes() <= 64 << 10);
 }
 
+TEST_CASE("A batch of more than 2^31 bytes is right to its end", "[.soak]") {
+  const Gpu gpu;
+  const Fft<float> fft(gpu.device, {.shape = {1000}, .batch = 500003});
+  const Buffer<Complex> data(gpu.device, fft.signal_size());
+  gpu.queue.submit([&](Commands& cmd) {
+    cmd.fill(data, {1, 1});
+    fft.forward(cmd, data);
+  });
+  Complexes expected(1000);
+  expected[0] = {1000, 1000};
+  for (std::size_t line = 500002; line < 500003; line -= 19997) {
+    CHECK(near(gpu.queue.download(data.subspan(line * 1000, 1000)), expected));
+  }
+}
+
+TEST_CASE("The power-of-two shader matches FFTW however its tile is cut") {
+  FakeDriver fake(
+      FakeDevice{.limits = [](VkPhysicalDeviceLimits& limits) { limits.maxComputeSharedMemorySize = 1024; }});
+  const Gpu gpu(fake);
+  const auto matches = [&](detail::FftKind kind, const Shape& shape, detail::StockhamSettings settings) {
+    const detail::FftArray array = detail::make_array(4, true, shape, 3);
+    const detail::FftPass pass(gpu.device, detail::arrange({kind, 0, 1, array, array}), {settings});
+    const FftOptions options{.shape = shape, .axes = {0}};
+    const Tensor signal = random_tensor(3, shape, true, 1);
+    const Tensor factors = random_tensor(1, shape, true, 2);
+    Tensor expected = reference_transform(signal, Family::complex, 0, options, false);
+    if (kind == detail::FftKind::convolution) {
+      for (std::size_t i = 0; i < expected.values.size(); ++i)
+        expected.values[i] *= factors.values[i % factors.values.size()];
+      expected = reference_transform(expected, Family::complex, 0, options, true);
+    }
+    const Guarded<Complex> data(gpu.queue, narrow_all<Complex>(signal.values));
+    const auto spectrum = gpu.queue.upload(narrow_all<Complex>(factors.values));
+    gpu.queue.submit([&](Commands& cmd) {
+      const Scratch scratch = cmd.scratch(pass.scratch_bytes());
+      pass(cmd, data.span().bytes(), data.span().bytes(), spectrum.bytes(), scratch.span().bytes(), {});
+    });
+    return near(data.download(), narrow_all<Complex>(expected.values));
+  };
+  CHECK(matches(detail::FftKind::complex, {256}, {8, 512, 256}));
+  CHECK(matches(detail::FftKind::complex, {2048}, {4, 32, 16}));
+  CHECK(matches(detail::FftKind::convolution, {32, 5}, {4, 128, 32}));
+}
+
 TEST_CASE("What cannot be planned is refused by name") {
   FakeDriver fake(FakeDevice{.features = [](VkPhysicalDeviceFeatures2& f) { f.features.shaderFloat64 = VK_FALSE; }});
   const Gpu gpu(fake);
@@ -153,6 +197,8 @@ TEST_CASE("What cannot be planned is refused by name") {
         Fft<float>(gpu.device, {.shape = {1 << 15, 1 << 15}});
       },
       ErrorKind::unsupported, {"4294967296"}));
+  CHECK(refuses([&] { Fft<float>(gpu.device, {.shape = {(1 << 29) - 3}}); }, ErrorKind::unsupported,
+                {"scratch", "limit"}));
   CHECK(refuses([&] { Fft<double>(gpu.device, {.shape = {4}}); }, ErrorKind::unsupported, {"float64"}));
   CHECK(refuses([&] { Dct<float>(gpu.device, TrigType::i, {.shape = {1}}); }, ErrorKind::invalid_argument, {"type I"}));
   CHECK(refuses([&] { Convolution<float>(gpu.device, {.shape = {4}, .kernel_shape = {5}}); },

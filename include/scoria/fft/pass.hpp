@@ -25,6 +25,10 @@ namespace scoria::detail {
 /// Drivers may compute an offset from an address in 32 bits.
 inline constexpr std::uint64_t largest_fft_bytes = std::uint64_t{1} << 32U;
 
+[[nodiscard]] inline std::uint64_t largest_scratch(const DeviceInfo& device) noexcept {
+  return (std::min)(largest_fft_bytes, device.largest_allocation);
+}
+
 /// The compiled shader of one FftStep.
 class FftKernel {
  public:
@@ -115,7 +119,7 @@ void transform() {
   if (task.lines.length == 1) return generate_copy(task);
   if (tuning.stockham.points != 0) return generate_stockham(task.lines, tuning.stockham, info.limits);
   FftProgram program =
-      generate_with_vkfft(task.lines, tuning.vkfft, info.vendor_id, info.limits,
+      generate_with_vkfft(task.lines, tuning.vkfft, info.vendor_id, info.limits, largest_scratch(info),
                           [&](FftProgram& tables) { compute_tables(device, tables, task.lines.is_double); });
   for (FftStep& step : program.steps) adapt_vkfft(step);
   return program;
@@ -126,19 +130,17 @@ class FftPass {
  public:
   FftPass(const Device& device, const ArrangedTask& task, const FftTuning& tuning) : name_(task.name()) {
     const FftProgram program = generate(device, task, tuning);
-    if (program.steps.empty()) {
-      fail(ErrorKind::unsupported, "No plan for ", name_, ": ", program.refusal, ". Try next_fast_length.");
-    }
     temporary_bytes_ = round_up(program.temporary_bytes, 256);
     const std::size_t count = program.steps.size();
     for (std::size_t i = 1; i < count; ++i) {
       if (program.steps[i].buffers[0] == FftProgram::data) work_bytes_ = task.dense_bytes;
     }
-    if (const std::uint64_t limit = (std::min)(largest_fft_bytes, device.info().largest_allocation);
-        scratch_bytes() > limit) {
+    if (const std::uint64_t limit = largest_scratch(device.info()); scratch_bytes() > limit) {
       fail(ErrorKind::unsupported, name_, " needs ", scratch_bytes(), " bytes of scratch, but the limit is ", limit,
            ". Try next_fast_length, or a smaller shape.");
     }
+    if (count == 0)
+      fail(ErrorKind::unsupported, "No plan for ", name_, ": ", program.refusal, ". Try next_fast_length.");
     for (std::size_t i = 0; i < count; ++i) {
       const bool is_last = i + 1 == count;
       const FftPorts ports{.is_double = task.lines.is_double,

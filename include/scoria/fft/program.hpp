@@ -75,6 +75,6 @@ using FftRunner = std::function<void(FftProgram&)>;
 /// Defined in vkfft/generate.hpp. With SCORIA_FFT_COMPILED, exactly one source file of the program includes that.
 SCORIA_DETAIL_FFT_LINKAGE FftProgram generate_with_vkfft(const FftLines& lines, const VkfftSettings& settings,
                                                          std::uint32_t vendor, const VkPhysicalDeviceLimits& limits,
-                                                         const FftRunner& run);
+                                                         std::uint64_t largest_temporary, const FftRunner& run);
 
 }  // namespace scoria::detail

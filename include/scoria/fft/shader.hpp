@@ -62,8 +62,9 @@ Complex load_factor(uint index) { return Factors(arguments.factors).at[index % F
 Complex load_element(uint index) {
   Place place = Place(index, 0, true, Complex(1));
   WALK_INPUT
-  if (!place.exists) return Complex(0);
-  return Complex(INPUT_VALUE(Input(arguments.source).at[place.at])) * place.weight;
+  // Without a branch, so that a thread's loads can all be in flight at once.
+  const Complex value = Complex(INPUT_VALUE(Input(arguments.source).at[place.exists ? place.at : 0]));
+  return place.exists ? value * place.weight : Complex(0);
 }
 
 void store_element(uint index, Complex value) {

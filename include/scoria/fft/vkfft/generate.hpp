@@ -58,7 +58,7 @@ class Application {
   }
 
   /// As initializeVkFFT, which would also plan the axis of `inner` and both directions.
-  [[nodiscard]] VkFFTResult plan(const VkfftSettings& settings) {
+  [[nodiscard]] VkFFTResult plan(const VkfftSettings& settings, std::uint64_t largest_temporary) {
     if (const VkFFTResult result = setConfigurationVkFFT(&app_, configuration(settings))) return result;
     app_.configuration.omitDimension[0] = axis_;
     app_.firstAxis = axis_;
@@ -71,7 +71,9 @@ class Application {
     // A convolution of rows divides by zero while it is generated. One of several passes needs a shuffled spectrum.
     const bool is_plain = axis_ == 1 && plan->numAxisUploads[axis_] == 1 && app_.useBluesteinFFT[axis_] == 0;
     if (lines_.kind == FftKind::convolution && !is_plain) return VKFFT_ERROR_UNSUPPORTED_FFT_LENGTH;
-    return generate(plan);
+    // Before any table of that size is computed.
+    if (plan->numAxisUploads[axis_] > 1) temporary_bytes_ = *app_.configuration.tempBufferSize;
+    return temporary_bytes_ > largest_temporary ? VKFFT_ERROR_FAILED_TO_ALLOCATE : generate(plan);
   }
 
   /// Dispatches on the stand-in. Buffers are named only now: at planning they would spoil Bluestein's tables.
@@ -84,9 +86,7 @@ class Application {
     return VkFFTAppend(&app_, is_inverse() ? 1 : -1, &launch);
   }
 
-  [[nodiscard]] std::uint64_t temporary_bytes() const {
-    return app_.configuration.allocateTempBuffer != 0 ? *app_.configuration.tempBufferSize : 0;
-  }
+  [[nodiscard]] std::uint64_t temporary_bytes() const { return temporary_bytes_; }
 
  private:
   [[nodiscard]] bool is_inverse() const { return lines_.kind == FftKind::complex_to_real; }
@@ -146,6 +146,7 @@ class Application {
 
   FftLines lines_;
   std::uint64_t axis_;
+  std::uint64_t temporary_bytes_ = 0;
   VkFFTApplication app_{};
   VkPhysicalDevice physical_{};
   VkDevice device_{};
@@ -165,7 +166,7 @@ class Application {
 // NOLINTNEXTLINE(misc-definitions-in-headers): inline unless this is included once
 SCORIA_DETAIL_FFT_LINKAGE FftProgram generate_with_vkfft(const FftLines& lines, const VkfftSettings& settings,
                                                          std::uint32_t vendor, const VkPhysicalDeviceLimits& limits,
-                                                         const FftRunner& run) {
+                                                         std::uint64_t largest_temporary, const FftRunner& run) {
   VkPhysicalDeviceProperties properties{};
   properties.vendorID = vendor;
   properties.limits = limits;
@@ -175,15 +176,11 @@ SCORIA_DETAIL_FFT_LINKAGE FftProgram generate_with_vkfft(const FftLines& lines, 
   const vkfft::ClassicLocale locale;
   vkfft::StandIn device(properties, run);
   const auto application = std::make_unique<vkfft::Application>(lines);
-  vkfft::VkFFTResult result = application->plan(settings);
+  vkfft::VkFFTResult result = application->plan(settings, largest_temporary);
   if (device.failure) std::rethrow_exception(device.failure);
   if (result == vkfft::VKFFT_SUCCESS) result = application->append();
-  if (result != vkfft::VKFFT_SUCCESS) {
-    FftProgram refused;
-    refused.refusal = vkfft::getVkFFTErrorString(result);
-    return refused;
-  }
-  FftProgram program = device.take_program();
+  FftProgram program = result == vkfft::VKFFT_SUCCESS ? device.take_program() : FftProgram();
+  if (result != vkfft::VKFFT_SUCCESS) program.refusal = vkfft::getVkFFTErrorString(result);
   program.temporary_bytes = application->temporary_bytes();
   return program;
 }
