@@ -247,7 +247,7 @@ TEST_CASE("Pipelines are compiled through the host's cache") {
   Host host(fake);
   host.about.pipeline_cache = host.make(host.vk->vkCreatePipelineCache, host.vk->vkDestroyPipelineCache,
                                         {VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO, nullptr, 0, 0, nullptr});
-  AddOne{Device::wrap(host.about)};
+  std::optional<AddOne>(Device::wrap(host.about)).reset();
   CHECK(used == std::vector{host.about.pipeline_cache});
   CHECK(fake.calls("vkDestroyPipelineCache") == 0);
 }

@@ -220,10 +220,11 @@ TEST_CASE("A device newer than its instance reports the instance's version with 
 
 TEST_CASE("Moving a shared handle leaves both usable") {
   Gpu gpu;
-  const Instance instance = std::move(gpu.instance);
-  const Device device = std::move(gpu.device);
-  const Queue queue = std::move(gpu.queue);
-  CHECK(gpu.instance.handle() == instance.handle());  // NOLINT(bugprone-use-after-move)
-  CHECK(gpu.device == device);                        // NOLINT(bugprone-use-after-move)
-  CHECK(gpu.queue.handle() == queue.handle());        // NOLINT(bugprone-use-after-move)
+  const auto survives_a_move = [](auto& source) {
+    const auto moved = std::move(source);      // NOLINT(performance-move-const-arg)
+    return source.handle() == moved.handle();  // NOLINT(bugprone-use-after-move)
+  };
+  CHECK(survives_a_move(gpu.instance));
+  CHECK(survives_a_move(gpu.device));
+  CHECK(survives_a_move(gpu.queue));
 }

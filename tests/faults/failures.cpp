@@ -199,7 +199,10 @@ TEST_CASE("Each dispatcher records into the command buffer of a host that enable
   const Workload workload = GENERATE(from_range(workloads()));
   CAPTURE(workload);
   CountingCallbacks counting_callbacks;
-  FakeDriver fake(FakeOptions{.devices = {{.limits = tighten}}, .slow = true});
+  // Of no known vendor, so it gets the tuning for any GPU.
+  FakeDriver fake(
+      FakeOptions{.devices = {{.type = VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU, .vendor = 0xFFFF, .limits = tighten}},
+                  .slow = true});
   Host host(fake, Requirements{{Feature::timeline_semaphore, Feature::buffer_device_address}, {}});
   host.about.allocation_callbacks = &counting_callbacks.callbacks;
   const Device device = Device::wrap(host.about);

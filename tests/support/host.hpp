@@ -43,7 +43,7 @@ class Host {
   };
 
   /// Enables what `requirements` lists, or only `enabled`, and takes one queue of each family up to `families`.
-  explicit Host(FakeDriver& fake, std::optional<Requirements> enabled = {}, std::uint32_t families = 1)
+  explicit Host(FakeDriver& fake, const std::optional<Requirements>& enabled = {}, std::uint32_t families = 1)
       : validation(&fake), instance(validation.options()) {
     about.instance = instance.handle();
     about.physical_device = instance.physical_devices().front().handle();
