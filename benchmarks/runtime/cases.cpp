@@ -197,11 +197,11 @@ Result saxpy(Context& context) {
 const Topic topic([] {
   add_case("submit.round_trip", round_trip);
   add_case("record.dispatch", [](Context& context) { return recording(context, 1000, 2); });
-  for (const size_t count : {100U, 10'000U, 100'000U}) {
+  for (const size_t count : {100U, 100'000U}) {
     add_case("record.dispatches." + std::to_string(count),
              [=](Context& context) { return recording(context, count, 2); });
   }
-  for (const size_t count : {10U, 1000U, 10'000U}) {
+  for (const size_t count : {10U, 10'000U}) {
     add_case("record.buffers." + std::to_string(count),
              [=](Context& context) { return recording(context, 50'000, count); });
   }

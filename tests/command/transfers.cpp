@@ -116,7 +116,7 @@ TEST_CASE("a mapping waits for the device and publishes the host's writes") {
                 {"Memory::upload"}));
 }
 
-TEST_CASE("large copies and fills by shader are right at every alignment and stay in their range") {
+TEST_CASE("large copies by shader are right at every alignment and stay in their range") {
   test::FakeDriver fake(test::FakeDevice{.type = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU,
                                          .limits = [](auto& limits) { limits.maxComputeWorkGroupCount[0] = 256; }});
   const Gpu gpu(fake);
@@ -130,13 +130,8 @@ TEST_CASE("large copies and fills by shader are right at every alignment and sta
       const std::size_t count = mebibyte / 4 + i % 5;
       const std::size_t skip = i < 4 ? i : 1;
       const std::span<std::uint32_t> model = std::span(expected).subspan(i * part + i % 4, count);
-      if (i < 6) {
-        cmd.copy(from.subspan(skip, count), to.subspan(i * part + i % 4, count));
-        std::copy_n(&source[skip], count, model.begin());
-      } else {
-        cmd.fill(to.subspan(i * part + i % 4, count), 0xC0FFEE);
-        std::fill(model.begin(), model.end(), 0xC0FFEE);
-      }
+      cmd.copy(from.subspan(skip, count), to.subspan(i * part + i % 4, count));
+      std::copy_n(&source[skip], count, model.begin());
     }
   });
   CHECK(fake.calls("vkCmdDispatch") >= 16);

@@ -49,6 +49,35 @@ TEST_CASE("a kernel runs with push descriptors and without") {
   CHECK(fake.calls("vkCmdPushDescriptorSetKHR") == (pushes ? 1 : 0));
 }
 
+TEST_CASE("a kernel compiled from HLSL, with an entry point of its own name") {
+  const char* source = R"(
+    StructuredBuffer<float> x : register(t0);
+    RWStructuredBuffer<float> y : register(u1);
+    struct Parameters { float a; uint n; };
+    [[vk::push_constant]] ConstantBuffer<Parameters> parameters;
+    [numthreads(2, 1, 1)]
+    void saxpy(uint3 id : SV_DispatchThreadID) { if (id.x < parameters.n) y[id.x] += parameters.a * x[id.x]; })";
+  glslang::InitializeProcess();
+  glslang::TShader hlsl(EShLangCompute);
+  hlsl.setStrings(&source, 1);
+  hlsl.setEntryPoint("saxpy");
+  hlsl.setEnvInput(glslang::EShSourceHlsl, EShLangCompute, glslang::EShClientVulkan, 100);
+  hlsl.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_0);
+  hlsl.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_0);
+  REQUIRE(hlsl.parse(GetDefaultResources(), 100, false, EShMsgReadHlsl));
+  glslang::TProgram program;
+  program.addShader(&hlsl);
+  REQUIRE(program.link(EShMsgReadHlsl));
+  Words words;
+  glslang::GlslangToSpv(*program.getIntermediate(EShLangCompute), words, nullptr);
+
+  const Gpu gpu;
+  const Kernel kernel(gpu.device, words);
+  CHECK(kernel.reflection().entry_point == "saxpy");
+  CHECK(kernel.reflection().bindings.at(0).access == Access::read);
+  CHECK(run_saxpy(gpu.queue, kernel) == saxpy_result);
+}
+
 TEST_CASE("a wrong argument is refused by its binding's name, and the list goes on") {
   const Gpu gpu;
   const Kernel saxpy(gpu.device, saxpy_shader(), {.name = "saxpy"});

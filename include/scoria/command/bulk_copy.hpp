@@ -4,20 +4,19 @@
 #include <cstdint>
 #include <string_view>
 
-#include <scoria/command/generated/copy_or_fill.hpp>
+#include <scoria/command/generated/copy_words.hpp>
 #include <scoria/memory/span.hpp>
 #include <scoria/pipeline/pipeline.hpp>
 
 namespace scoria::detail {
 
-/// Copies and fills with a shader. On an H100 vkCmdCopyBuffer reaches under a third of the memory's bandwidth.
+/// Copies with a shader. On an H100 vkCmdCopyBuffer reaches under a third of the bandwidth that vkCmdFillBuffer does.
 class BulkCopy {
  public:
   static constexpr std::string_view slot_name = "bulk copy";
 
   explicit BulkCopy(const DeviceState& device)
-      : device_(device),
-        pipeline_(device, spirv::copy_or_fill, {.name = "copy or fill", .constants = {{0, threads}}}) {}
+      : device_(device), pipeline_(device, spirv::copy_words, {.name = "copy", .constants = {{0, threads}}}) {}
 
   /// Whether `range` is large, made of whole words, and in a GPU's own memory.
   [[nodiscard]] static bool suits(const ByteRange& range) noexcept {
@@ -26,13 +25,12 @@ class BulkCopy {
     return buffer.mapped() == nullptr && buffer.device->info().type != DeviceType::cpu;
   }
 
-  /// Fills with `value` if `from` is the address of `to`.
-  void record(VkCommandBuffer buffer, VkDeviceAddress from, const ByteRange& to, std::uint32_t value) const noexcept {
+  void record(VkCommandBuffer buffer, VkDeviceAddress from, const ByteRange& to) const noexcept {
     const VkDeviceSize most =
         std::min<VkDeviceSize>(device_.info().limits.maxComputeWorkGroupCount[0] * group_bytes, 1U << 30U);
     for (VkDeviceSize done = 0; done < to.size; done += most) {
       const VkDeviceSize bytes = (std::min)(most, to.size - done);
-      const Parameters parameters{to.address() + done, from + done, static_cast<std::uint32_t>(bytes / 4), value};
+      const Parameters parameters{to.address() + done, from + done, static_cast<std::uint32_t>(bytes / 4)};
       pipeline_.bind(device_.vk, buffer, &parameters);
       device_.vk.vkCmdDispatch(buffer, static_cast<std::uint32_t>(divide_up(bytes, group_bytes)), 1, 1);
     }
@@ -43,7 +41,6 @@ class BulkCopy {
     VkDeviceAddress to;
     VkDeviceAddress from;
     std::uint32_t words;
-    std::uint32_t value;
   };
 
   static constexpr std::uint32_t threads = 128;

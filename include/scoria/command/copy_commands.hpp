@@ -87,7 +87,7 @@ class CopyCommands {
     const Stage stage = shader != nullptr ? Stage::compute : Stage::transfer;
     const std::array accesses{BufferAccess{from, Access::read, stage}, BufferAccess{to, Access::write, stage}};
     list().declare("copy", accesses, [&](VkCommandBuffer buffer) {
-      if (shader != nullptr) return shader->record(buffer, from.address(), to, 0);
+      if (shader != nullptr) return shader->record(buffer, from.address(), to);
       const VkBufferCopy region{from.offset, to.offset, to.size};
       vk().vkCmdCopyBuffer(buffer, from.handle(), to.handle(), 1, &region);
     });
@@ -103,12 +103,8 @@ class CopyCommands {
       is_words = is_words && word[i % 4] == pattern[i % pattern.size()];
     }
     if (!is_words) return fill_by_copies(to, pattern);
-    const auto value = std::bit_cast<std::uint32_t>(word);
-    const BulkCopy* shader = shader_for(to, to);
-    const BufferAccess access{to, Access::write, shader != nullptr ? Stage::compute : Stage::transfer};
-    list().declare("fill", std::span(&access, 1), [&](VkCommandBuffer buffer) {
-      if (shader != nullptr) return shader->record(buffer, to.address(), to, value);
-      vk().vkCmdFillBuffer(buffer, to.handle(), to.offset, to.size, value);
+    list().declare("fill", std::array{BufferAccess{to, Access::write, Stage::transfer}}, [&](VkCommandBuffer buffer) {
+      vk().vkCmdFillBuffer(buffer, to.handle(), to.offset, to.size, std::bit_cast<std::uint32_t>(word));
     });
   }
 

@@ -1,5 +1,5 @@
 #version 460
-// Copies words, or fills them with one value. Each thread writes 16 aligned bytes.
+// Copies words. Each thread writes 16 aligned bytes.
 #extension GL_EXT_buffer_reference : require
 #extension GL_EXT_buffer_reference_uvec2 : require
 
@@ -10,12 +10,9 @@ layout(buffer_reference, std430, buffer_reference_align = 16) buffer Quads { uve
 
 layout(push_constant) uniform Parameters {
   uvec2 to;
-  uvec2 from;  // For a fill, `to` again: lavapipe follows a null address even in a branch that is not taken.
+  uvec2 from;
   uint count;  // Of words; below 2^29.
-  uint value;
 };
-
-bool fills() { return from == to; }
 
 uvec2 after(uvec2 address, uint words) {
   uint carry;
@@ -23,10 +20,9 @@ uvec2 after(uvec2 address, uint words) {
   return uvec2(low, address.y + carry);
 }
 
-uint word(uint index) { return fills() ? value : Words(from).at[index]; }
+uint word(uint index) { return Words(from).at[index]; }
 
 uvec4 quad(uint head, uint index) {
-  if (fills()) return uvec4(value);
   if (((to.x ^ from.x) & 15u) == 0u) return Quads(after(from, head)).at[index];
   const uint first = head + 4u * index;
   return uvec4(word(first), word(first + 1u), word(first + 2u), word(first + 3u));
