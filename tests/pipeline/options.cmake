@@ -1,1 +1,1 @@
-scoria_add_shaders(${target} SOURCES "pipeline/embedded/saved on windows.comp" NAMESPACE test::embedded DEFINES HEIGHT=3 FLAG)
+scoria_add_shaders(${target} SOURCES "pipeline/embedded/saved on windows.comp" NAMESPACE embedded::shaders DEFINES HEIGHT=3 FLAG)

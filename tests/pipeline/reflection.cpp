@@ -1,10 +1,10 @@
 #include <array>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
+#include <embedded/shaders/saved_on_windows.hpp>
 #include <random>
 #include <span>
 #include <string>
-#include <test/embedded/saved_on_windows.hpp>
 #include <tuple>
 #include <vector>
 
@@ -176,5 +176,5 @@ TEST_CASE("damaged modules give an error or a reflection") {
 }
 
 TEST_CASE("scoria_add_shaders embeds a shader with its includes and defines") {
-  CHECK(reflect(test::embedded::saved_on_windows).local_size == Size{5, 3, 1});
+  CHECK(reflect(embedded::shaders::saved_on_windows).local_size == Size{5, 3, 1});
 }
