@@ -34,7 +34,7 @@ inline void append_item(std::string& list, std::string_view item) {
 }
 
 [[nodiscard]] inline std::string version_text(std::uint32_t version) {
-  return concat(VK_API_VERSION_MAJOR(version), ".", VK_API_VERSION_MINOR(version), ".", VK_API_VERSION_PATCH(version));
+  return concat(VK_API_VERSION_MAJOR(version), ".", VK_API_VERSION_MINOR(version));
 }
 
 [[nodiscard]] inline std::string capability_text(ComputeCapability chip) {
