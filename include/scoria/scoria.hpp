@@ -15,6 +15,8 @@
 #include <scoria/memory/pool.hpp>
 #include <scoria/memory/sampler.hpp>
 #include <scoria/profile/compile_statistics.hpp>
+#include <scoria/profile/counter_session.hpp>
+#include <scoria/profile/profiler.hpp>
 #include <scoria/profile/steps.hpp>
 #include <scoria/query/query_pool.hpp>
 #include <scoria/sort/radix_sort.hpp>

@@ -30,6 +30,10 @@ class Retained {
   Retained(const Device& device, std::shared_ptr<detail::Recording> recording)
       : held_(std::make_unique<Held>(Held{device, std::move(recording)})) {}
 
+  [[nodiscard]] std::shared_ptr<detail::Recording> recording() const noexcept {
+    return held_ ? held_->recording : nullptr;
+  }
+
  private:
   struct Held {
     Device device;
@@ -253,6 +257,7 @@ class Commands : public detail::CopyCommands<Commands> {
   }
 
   [[nodiscard]] std::shared_ptr<detail::Recording> close() {
+    if (recording_->watcher) recording_->watcher->end_recording();
     tracker_.restore_layouts();
     if (tracker_.writes_mapped_memory()) {
       tracker_.barrier(detail::BarrierPlanner::all_uses(computes_),

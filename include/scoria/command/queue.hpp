@@ -116,6 +116,7 @@ class Queue : public detail::Transfers<Queue> {
                             .fence = options.fence};
     for (const Event& event : options.after) event.add_to(work.after, device_);
     detail::initialize_images(device_.state(), index_, *recording);
+    if (recording->watcher) return {device_, recording->watcher->submit(index_, std::move(work))};
     return {device_, device_.state().scheduler.submit(index_, std::move(work))};
   }
 

@@ -65,12 +65,25 @@ class CommandBufferStock {
   std::vector<CommandBuffer> spare_;
 };
 
+/// Follows a list past its recording, as a profiler must. It must not keep the device alive.
+class ListWatcher {
+ public:
+  virtual ~ListWatcher() = default;
+
+  virtual void end_recording() noexcept = 0;
+  /// Submits a run of the list in the Queue's stead.
+  virtual TimePoint submit(std::uint32_t queue, Submission work) = 0;
+  /// The list will not run again.
+  virtual void retire() noexcept = 0;
+};
+
 /// All that a recorded list needs until it has run for the last time. It does not keep the device alive.
 struct Recording {
   Recording() = default;
   Recording(const Recording&) = delete;
   Recording& operator=(const Recording&) = delete;
   ~Recording() {
+    if (watcher) watcher->retire();
     // Resources first: once it is in stock, another thread may reset the command buffer that refers to them.
     retained.clear();
     fresh_images.clear();
@@ -80,6 +93,8 @@ struct Recording {
 
   CommandBuffer buffer;                 ///< Without a pool, it is the host's.
   CommandBufferStock* stock = nullptr;  ///< Where it came from.
+  bool replayed = false;                ///< It is a CommandList's.
+  std::shared_ptr<ListWatcher> watcher;
   DescriptorArena descriptors;
   std::vector<std::shared_ptr<const void>> retained;
   std::vector<ResourceUse> uses;
@@ -93,6 +108,7 @@ struct Recording {
   auto recording = std::make_shared<Recording>();
   recording->buffer = stock.take(family);
   recording->stock = &stock;
+  recording->replayed = (usage & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT) != 0;
   const VkCommandBufferBeginInfo info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr, usage, nullptr};
   check(device.vk.vkBeginCommandBuffer(recording->buffer.handle, &info), "vkBeginCommandBuffer");
   return recording;

@@ -45,6 +45,8 @@ struct Submission {
   VkFence fence = VK_NULL_HANDLE;
   /// Further structures for `VkSubmitInfo::pNext`.
   const void* next = nullptr;
+  /// Runs before `commands`.
+  VkCommandBuffer prologue = VK_NULL_HANDLE;
 };
 
 /// Submits to a device's queues, orders work across them, and releases what finished work held.
@@ -250,8 +252,10 @@ class Scheduler {
     info.waitSemaphoreCount = waits_.size();
     info.pWaitSemaphores = waits_.semaphores.data();
     info.pWaitDstStageMask = wait_stages_.data();
-    info.commandBufferCount = work.commands != VK_NULL_HANDLE ? 1 : 0;
-    info.pCommandBuffers = &work.commands;
+    const VkCommandBuffer buffers[]{work.prologue, work.commands};
+    const std::uint32_t first = work.prologue != VK_NULL_HANDLE ? 0 : 1;
+    info.commandBufferCount = (work.commands != VK_NULL_HANDLE ? 2 : 1) - first;
+    info.pCommandBuffers = buffers + first;
     info.signalSemaphoreCount = signals_.size();
     info.pSignalSemaphores = signals_.semaphores.data();
     return with_host_lock(timelines_[point.queue].queue,

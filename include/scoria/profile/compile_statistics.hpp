@@ -61,6 +61,7 @@ namespace detail {
   result.all.resize(count);
   for (std::uint32_t i = 0; i < count; ++i) {
     const std::string_view name = told[i].name;
+    // NVIDIA's driver sets bit 36 of its local memory size.
     const auto low_word = static_cast<std::uint32_t>(told[i].value.u64);
     if (name == "Register Count" || name == "VGPRs") result.registers = low_word;
     if (name == "Local Memory Size" || name == "Spilled VGPRs" || name == "Spill Count") result.spills = low_word;

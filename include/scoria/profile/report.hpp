@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <iosfwd>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <scoria/core/error.hpp>
+#include <scoria/core/text.hpp>
+
+namespace scoria {
+
+/// The device's time in a zone, a step or a command, over all its runs in one place.
+struct ZoneStatistics {
+  std::string name;
+  /// The names from the outermost zone down to this one, joined by '/'.
+  std::string path;
+  std::uint32_t depth = 0;
+  std::uint64_t count = 0;
+  double total_nanoseconds = 0;
+  /// Of the latest runs: see `ProfilerOptions::median_of`.
+  double median_nanoseconds = 0;
+  /// Of the total of all outermost zones, from 0 to 1.
+  double share = 0;
+  /// What the commands in it declared that they read plus what they write, over all runs.
+  std::uint64_t bytes = 0;
+
+  [[nodiscard]] double gigabytes_per_second() const noexcept {
+    return total_nanoseconds > 0 ? static_cast<double>(bytes) / total_nanoseconds : 0;
+  }
+};
+
+struct ProfileReport {
+  /// Each is followed by those inside it, in the order in which they were first recorded.
+  std::vector<ZoneStatistics> zones;
+
+  /// Null if no such zone has finished.
+  [[nodiscard]] const ZoneStatistics* find(std::string_view path) const noexcept {
+    for (const ZoneStatistics& zone : zones) {
+      if (zone.path == path) return &zone;
+    }
+    return nullptr;
+  }
+};
+
+/// A table. The names come last, so that no script or length upsets the columns.
+[[nodiscard]] inline std::string to_string(const ProfileReport& report) {
+  std::string table;
+  const auto cell = [&](std::size_t width, std::string_view text) {
+    table.append(text.size() < width ? width - text.size() : 0, ' ').append(text).append("  ");
+  };
+  const auto row = [&](std::string_view count, std::string_view median, std::string_view share, std::string_view rate) {
+    cell(7, count);
+    cell(11, median);
+    cell(6, share);
+    cell(7, rate);
+  };
+  row("count", "median us", "share", "GB/s");
+  table += "zone\n";
+  for (const ZoneStatistics& zone : report.zones) {
+    const double rate = zone.gigabytes_per_second();
+    row(detail::concat(zone.count), detail::fixed(zone.median_nanoseconds / 1000, 1),
+        detail::fixed(100 * zone.share, 1) + '%', rate > 0 ? detail::fixed(rate, 1) : "-");
+    table += std::string(std::size_t{2} * zone.depth, ' ') + detail::escape(zone.name) + '\n';
+  }
+  return table;
+}
+
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, const ProfileReport& report) {
+  return out << to_string(report);
+}
+
+}  // namespace scoria
