@@ -46,6 +46,7 @@ std::map<std::string, std::vector<Slice>> tracks_of(const Profiler& profiler) {
       names[track] = name.starts_with("thread") ? "thread" : name;
     } else {
       const long long begin = std::llround(1000 * event.get("ts").get<double>());
+      CHECK(std::fmod(event.get("ts").get<double>(), 0.125) + std::fmod(event.get("dur").get<double>(), 0.125) == 0);
       tracks[names.at(track)].push_back(
           {event.get("name").to_str(), begin, begin + std::llround(1000 * event.get("dur").get<double>())});
     }

@@ -11,8 +11,8 @@
 
 #include <scoria/profile/profiler.hpp>
 
-#include "device/host.hpp"
 #include "profile/counted_clock.hpp"
+#include "support/host.hpp"
 #include "support/refusal.hpp"
 
 namespace {
@@ -159,12 +159,33 @@ TEST_CASE("Every replay and frame in flight is counted, without a wait and witho
     if (round == 1) objects = fake.live_objects();
   }
   CHECK(fake.live_objects() == objects);
+}
 
-  gpu.queue.submit(list);
-  fake.fail_call(0, VK_ERROR_OUT_OF_HOST_MEMORY, "vkQueueSubmit");
-  CHECK_THROWS_AS(gpu.queue.submit(list), Error);
-  gpu.device.drain();
-  CHECK(runs_of(profiler, "frame") == 17);
+TEST_CASE("Whichever call fails, every run that was submitted is counted once") {
+  FakeDriver fake(FakeOptions{.devices = {{.type = VK_PHYSICAL_DEVICE_TYPE_CPU}}, .slow = true});
+  const Gpu gpu(fake);
+  const Ticks ticks(gpu);
+  bool failed = true;
+  for (std::uint64_t call = 0; failed; ++call) {
+    std::optional<Profiler> profiler;
+    std::uint64_t submitted = 0;
+    fake.fail_call(call);
+    try {
+      profiler.emplace(gpu.device);
+      const CommandList list = gpu.queue.record([&](Commands& cmd) {
+        const auto zone = profiler->zone(cmd, "frame");
+        ticks(cmd, 1);
+      });
+      for (; submitted < 2; ++submitted) gpu.queue.submit(list);
+      gpu.queue.wait();
+      (void)profiler->report();
+    } catch (const Error& error) {
+      CHECK(error.result() == VK_ERROR_OUT_OF_HOST_MEMORY);
+    }
+    failed = fake.take_failure().has_value();
+    gpu.device.drain();
+    if (profiler) CHECK(runs_of(*profiler, "frame/add one") == submitted);
+  }
 }
 
 TEST_CASE("Zones in a host's command buffer count when it is collected or dropped") {

@@ -59,8 +59,8 @@ class Trace {
         text += ",\n" + naming("thread_name", track_ids(event.track), track_name(device, event.track));
       }
       text +=
-          concat(",\n{\"ph\": \"X\", ", track_ids(event.track), ", \"ts\": ", microseconds(event.begin),
-                 ", \"dur\": ", microseconds(event.end - event.begin),
+          concat(",\n{\"ph\": \"X\", ", track_ids(event.track), ", \"ts\": ", microseconds(on_grid(event.begin)),
+                 ", \"dur\": ", microseconds(on_grid(event.end) - on_grid(event.begin)),
                  ", \"name\": ", json_string(names.name(event.place)), ", \"args\": {\"bytes\": ", event.bytes, "}}");
     }
     return text + "\n]}\n";
@@ -69,6 +69,10 @@ class Trace {
  private:
   static constexpr std::uint32_t host_process = 1;
   static constexpr std::uint32_t device_process = 2;
+
+  /// Viewers add start and duration as doubles, and drop an event that then ends after its parent. Eighths of a
+  /// microsecond add up exactly.
+  static std::int64_t on_grid(std::int64_t nanoseconds) noexcept { return nanoseconds / 125 * 125; }
 
   static std::string microseconds(std::int64_t nanoseconds) {
     return fixed(static_cast<double>(nanoseconds) / 1000, 3);
