@@ -4,9 +4,10 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TypeVar
 
 ROOT = Path(__file__).resolve().parent.parent
 LIBRARY = ROOT / "include" / "scoria"
@@ -15,6 +16,7 @@ TREES = ("include", "tests", "examples", "benchmarks", "cmake")
 WARNINGS = ("-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Werror")
 
 Command = Sequence[str | Path]
+Item = TypeVar("Item")
 
 
 def sources(*suffixes: str, under: Sequence[Path] = tuple(ROOT / tree for tree in TREES)) -> list[Path]:
@@ -55,12 +57,16 @@ def run(command: Command) -> str | None:
     return None if result.returncode == 0 else result.stdout + result.stderr or f"{command[0]} failed."
 
 
-def run_all(commands: Iterable[Command]) -> bool:
-    """Runs the commands on every core (or $JOBS) and prints the output of those that fail."""
+def report_all(check: Callable[[Item], str | None], items: Iterable[Item]) -> bool:
+    """Checks the items on every core (or $JOBS) and prints the findings. True if there are none."""
     passed = True
     with ThreadPoolExecutor(int(os.environ.get("JOBS", os.cpu_count() or 1))) as pool:
-        for output in pool.map(run, commands):
-            if output is not None:
-                print(output, file=sys.stderr, flush=True)
+        for found in pool.map(check, items):
+            if found is not None:
+                print(found, file=sys.stderr, flush=True)
                 passed = False
     return passed
+
+
+def run_all(commands: Iterable[Command]) -> bool:
+    return report_all(run, commands)
