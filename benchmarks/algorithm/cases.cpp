@@ -185,7 +185,7 @@ void add_look_back_variants(const std::string& prefix) {
   }
 }
 
-const Topic topic([] {
+const Topic algorithm_topic([] {
   add_sizes<ScanCase>("scan.u32");
   add_sizes<ReduceCase>("reduce.f32");
   add_sizes<SelectCase>("select.u32");

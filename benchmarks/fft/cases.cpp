@@ -233,7 +233,7 @@ Result geometric_mean(Context& context) {
   return {mean(ours), context.has_cuda ? std::optional(mean(theirs)) : std::nullopt, "cuFFT"};
 }
 
-const Topic topic([] {
+const Topic fft_topic([] {
   for (const Transform& t : transforms()) {
     add_case("fft." + t.name(),
              [t](Context& c) { return against_cufft<float>(c, problem_for(c, t.shape, t.is_real, false)); });

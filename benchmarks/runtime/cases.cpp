@@ -194,7 +194,7 @@ Result saxpy(Context& context) {
   return result;
 }
 
-const Topic topic([] {
+const Topic runtime_topic([] {
   add_case("submit.round_trip", round_trip);
   add_case("record.dispatch", [](Context& context) { return recording(context, 1000, 2); });
   for (const size_t count : {100U, 100'000U}) {

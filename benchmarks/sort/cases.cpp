@@ -166,7 +166,7 @@ void add_pairs(const std::string& kind, unsigned log_count) {
   });
 }
 
-const Topic topic([] {
+const Topic sort_topic([] {
   for (const unsigned log_count : {10U, 14U, 17U, 20U, 24U, 26U, 28U}) add_keys("u32", log_count, uniform<uint32_t>);
   for (const unsigned log_count : {20U, 26U}) add_pairs<uint32_t>("pairs", log_count);
   add_keys("u64", 26, uniform<uint64_t>);

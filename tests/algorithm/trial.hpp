@@ -26,7 +26,7 @@ inline constexpr ScanTuning tiny_tiles{.threads = 32, .items = 3, .window = 8};
 inline constexpr ScanTuning impatient{.threads = 32, .items = 3, .window = 8, .patience = 0};
 
 template <class T>
-using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+using BitsOf = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
 
 template <class T>
 bool is_nan(T value) {
@@ -48,7 +48,7 @@ T wrapping_sum(T a, T b) {
   if constexpr (std::is_floating_point_v<T>) {
     return a + b;
   } else {
-    return static_cast<T>(static_cast<Bits<T>>(a) + static_cast<Bits<T>>(b));
+    return static_cast<T>(static_cast<BitsOf<T>>(a) + static_cast<BitsOf<T>>(b));
   }
 }
 
@@ -57,7 +57,7 @@ inline constexpr std::ptrdiff_t nowhere = -1;
 /// The index at which the bits first differ, or `nowhere`.
 template <class T>
 std::ptrdiff_t first_difference(const std::vector<T>& a, const std::vector<T>& b) {
-  const auto same = [](T x, T y) { return std::bit_cast<Bits<T>>(x) == std::bit_cast<Bits<T>>(y); };
+  const auto same = [](T x, T y) { return std::bit_cast<BitsOf<T>>(x) == std::bit_cast<BitsOf<T>>(y); };
   const auto [in_a, in_b] = std::mismatch(a.begin(), a.end(), b.begin(), b.end(), same);
   return in_a == a.end() && in_b == b.end() ? nowhere : in_a - a.begin();
 }
@@ -104,9 +104,9 @@ class Trials {
   template <class T>
   std::vector<T> keys(std::size_t count, std::size_t run_length = 1) {
     using Limits = std::numeric_limits<T>;
-    const auto from_bits = [](std::uint64_t bits) { return std::bit_cast<T>(static_cast<Bits<T>>(bits)); };
-    const Bits<T> sign = Bits<T>{1} << (8 * sizeof(T) - 1);
-    const Bits<T> infinity = std::bit_cast<Bits<T>>(Limits::infinity());
+    const auto from_bits = [](std::uint64_t bits) { return std::bit_cast<T>(static_cast<BitsOf<T>>(bits)); };
+    const BitsOf<T> sign = BitsOf<T>{1} << (8 * sizeof(T) - 1);
+    const BitsOf<T> infinity = std::bit_cast<BitsOf<T>>(Limits::infinity());
     std::vector<T> pool{T{0},
                         from_bits(sign),
                         from_bits(1),
