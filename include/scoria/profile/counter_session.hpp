@@ -123,7 +123,7 @@ class CounterSession {
   template <class Record>
   [[nodiscard]] std::shared_ptr<detail::Recording> record_in_query(Record record) const {
     const Device& device = queue_.device();
-    const std::shared_ptr<detail::Recording> outer = detail::begin_recording(device.state(), queue_.family(), 0);
+    std::shared_ptr<detail::Recording> outer = detail::begin_recording(device.state(), queue_.family(), 0);
     VkCommandBuffer buffer = outer->buffer.handle;
     device.functions().vkCmdBeginQuery(buffer, pool_.handle(), 0, 0);
     Commands cmd = Commands::wrap(device, buffer);
