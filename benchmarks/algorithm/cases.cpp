@@ -2,6 +2,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <utility>
@@ -172,16 +173,14 @@ void add_variant(const std::string& prefix, const typename Kind::Tuning& tuning,
             [=](Context& context) { return run<Kind>(context, name, 26, tuning); });
 }
 
+using Shapes = std::initializer_list<std::pair<uint32_t, uint32_t>>;
+
 template <class Kind>
-void add_look_back_variants(const std::string& prefix) {
-  for (const auto& [threads, items] :
-       {std::pair{128U, 23U}, {128U, 47U}, {256U, 15U}, {256U, 23U}, {256U, 31U}, {256U, 43U}, {512U, 21U}}) {
-    for (const uint32_t window : {64U, 128U}) {
-      for (const bool tickets : {true, false}) {
-        add_variant<Kind>(prefix, {.threads = threads, .items = items, .window = window, .tickets = tickets},
-                          ".window" + std::to_string(window) + (tickets ? ".tickets" : ".indices"));
-      }
-    }
+void add_look_back_variants(const std::string& prefix, Shapes shapes) {
+  for (const auto& [threads, items] : shapes) {
+    add_variant<Kind>(prefix, {.threads = threads, .items = items});
+    add_variant<Kind>(prefix, {.threads = threads, .items = items, .window = 32}, ".window32");
+    add_variant<Kind>(prefix, {.threads = threads, .items = items, .tickets = false}, ".no_tickets");
   }
 }
 
@@ -190,11 +189,12 @@ const Topic algorithm_topic([] {
   add_sizes<ReduceCase>("reduce.f32");
   add_sizes<SelectCase>("select.u32");
 
-  add_look_back_variants<ScanCase>("scan.u32");
-  for (const uint32_t threads : {128U, 256U, 512U}) {
-    for (const uint32_t items : {16U, 32U, 64U}) add_variant<ReduceCase>("reduce.f32", {threads, items});
+  add_look_back_variants<ScanCase>(
+      "scan.u32", {{128, 9}, {128, 19}, {256, 7}, {256, 11}, {256, 19}, {512, 5}, {512, 9}, {512, 15}, {1024, 7}});
+  for (const uint32_t threads : {128U, 256U, 512U, 1024U}) {
+    for (const uint32_t items : {4U, 8U, 16U}) add_variant<ReduceCase>("reduce.f32", {threads, items});
   }
-  add_look_back_variants<SelectCase>("select.u32");
+  add_look_back_variants<SelectCase>("select.u32", {{128, 9}, {256, 8}, {256, 16}, {512, 4}, {512, 8}, {1024, 8}});
 });
 
 }  // namespace

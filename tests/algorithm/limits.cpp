@@ -87,7 +87,7 @@ TEST_CASE("Bad tuning is refused", "[limits]") {
   CHECK(refused({.patience = 5000}, "patience is 5000"));
   CHECK(refuses([&] { static_cast<void>(Reduce<float>(gpu.device, {.items = 0})); }, ErrorKind::invalid_argument,
                 {"items"}));
-  CHECK(refuses([&] { static_cast<void>(Scan<float>(gpu.device, {.threads = 1024, .items = 63})); },
+  CHECK(refuses([&] { static_cast<void>(Scan<float>(gpu.device, {.threads = 1024, .items = 32})); },
                 ErrorKind::unsupported, {"shared memory"}));
 }
 

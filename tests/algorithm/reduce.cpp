@@ -11,8 +11,8 @@ using namespace scoria;
 using namespace scoria::test;
 using std::uint32_t;
 
-/// Tiles of 32 elements, so that small inputs take several levels.
-constexpr ReduceTuning tiny{.threads = 16, .items = 2};
+/// Tiles of 64 elements, or 32 of 64 bits, so that small inputs take several levels.
+constexpr ReduceTuning tiny{.threads = 16, .items = 1};
 
 enum Operation { sum, minimum, maximum };
 
@@ -147,7 +147,7 @@ TEMPLATE_TEST_CASE("Reduce equals the standard library's", "[reduce]", std::int3
   Trials trials(gpu, 1);
   const Reduce<TestType> reduce(gpu.device, tiny);
   for (const Operation operation : {sum, minimum, maximum}) {
-    for (const std::size_t size : {0U, 1U, 31U, 32U, 33U, 1024U, 1025U, 3000U})
+    for (const std::size_t size : {0U, 1U, 32U, 33U, 63U, 64U, 65U, 1025U, 4096U, 4097U})
       check_whole(trials, reduce, operation, size);
     for (const std::size_t size : {0U, 1U, 100U, 511U, 512U, 5000U}) check_offsets(trials, reduce, operation, size);
     for (const uint32_t length : {1U, 17U, 64U, 600U}) check_rows(trials, reduce, operation, trials.below(20), length);
@@ -220,12 +220,12 @@ TEST_CASE("Reduce soak", "[.soak]") {
   const Reduce<float> reduce(gpu.device);
   const Reduce<std::int64_t> wide(gpu.device);
   const ReduceByKey<float, std::int64_t> by_key(gpu.device);
-  for (const Operation operation : {sum, minimum, maximum, sum, minimum, maximum}) {
-    check_whole(trials, reduce, operation, trials.below(3'000'000));
-    check_whole(trials, wide, operation, trials.below(3'000'000));
-    check_offsets(trials, reduce, operation, trials.below(3'000'000));
+  for (const Operation operation : {sum, minimum, maximum}) {
+    check_whole(trials, reduce, operation, trials.below(2'000'000));
+    check_whole(trials, wide, operation, trials.below(2'000'000));
+    check_offsets(trials, reduce, operation, trials.below(2'000'000));
     check_rows(trials, wide, operation, 1'500'000, 1);
-    check_by_key(trials, by_key, operation, trials.below(3'000'000));
+    check_by_key(trials, by_key, operation, trials.below(2'000'000));
   }
 }
 

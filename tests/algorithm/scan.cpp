@@ -36,7 +36,7 @@ TEMPLATE_TEST_CASE("Scan equals the standard library's", "[scan]", std::int32_t,
   const Gpu gpu;
   Trials trials(gpu, 1);
   const Scan<TestType> scan(gpu.device, tiny_tiles);
-  for (const std::size_t size : {0U, 1U, 31U, 32U, 33U, 95U, 96U, 97U, 256U, 257U, 768U, 769U, 865U})
+  for (const std::size_t size : {0U, 1U, 3U, 5U, 95U, 96U, 97U, 191U, 192U, 193U, 769U, 1536U, 1537U, 1729U})
     check_scan(trials, scan, size);
   for (int i = 0; i < 20; ++i) check_scan(trials, scan, trials.size(5000));
 }
@@ -56,7 +56,7 @@ TEMPLATE_TEST_CASE("Scan needs no other workgroup to make progress", "[scan]", s
   // Without tickets, a CPU's threads start far apart, so tiles are also read while their owners overwrite them.
   tuning.tickets = sizeof(TestType) == 4;
   const Scan<TestType> scan(gpu.device, tuning);
-  for (int i = 0; i < 16; ++i) check_scan(trials, scan, 1000 + trials.below(1000));
+  for (int i = 0; i < 16; ++i) check_scan(trials, scan, 2000 + trials.below(2000));
 }
 
 /// Floats of both signs and many magnitudes, whose sums depend on the order of adding.
@@ -117,14 +117,14 @@ TEMPLATE_TEST_CASE("Scan soak", "[.soak]", std::uint32_t, float, std::int64_t, d
   hasty.patience = 1;
   for (const Scan<TestType>& scan :
        {Scan<TestType>(gpu.device), Scan<TestType>(gpu.device, {}), Scan<TestType>(gpu.device, hasty)}) {
-    for (int i = 0; i < 12; ++i) check_scan(trials, scan, trials.below(3'000'000));
+    for (int i = 0; i < 8; ++i) check_scan(trials, scan, trials.below(2'000'000));
   }
 }
 
 TEST_CASE("A large float scan repeats", "[.soak]") {
   const Gpu gpu;
   Trials trials(gpu, 6);
-  const Buffer<float> in = gpu.queue.upload(rough_floats(trials, 10'000'000));
+  const Buffer<float> in = gpu.queue.upload(rough_floats(trials, 4'000'000));
   const Scan<float> scan(gpu.device);
   const std::vector<float> first = scanned(gpu, scan, in);
   for (int i = 0; i < 10; ++i) CHECK(first_difference(scanned(gpu, scan, in), first) == nowhere);

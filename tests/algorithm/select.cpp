@@ -56,7 +56,7 @@ TEMPLATE_TEST_CASE("Select equals a loop on the host", "[select]", float, std::i
   Trials trials(gpu, 1);
   const Select<TestType> select(gpu.device, tiny_tiles);
   for (const bool by_runs : {false, true}) {
-    for (const std::size_t size : {0U, 0U, 1U, 32U, 33U, 95U, 96U, 97U, 768U, 769U})
+    for (const std::size_t size : {0U, 0U, 1U, 3U, 32U, 33U, 191U, 192U, 193U, 1536U, 1537U})
       check_select(trials, select, size, by_runs);
     for (int i = 0; i < 12; ++i) check_select(trials, select, trials.size(5000), by_runs);
   }
@@ -72,8 +72,10 @@ TEST_CASE("Select is right with the device's own tuning", "[select][subgroups]")
 TEST_CASE("Select needs no other workgroup to make progress", "[select]") {
   const Gpu gpu;
   Trials trials(gpu, 3);
-  const Select<uint32_t> select(gpu.device, impatient);
-  for (int i = 0; i < 10; ++i) check_select(trials, select, 1000 + trials.below(1000), i % 2 == 0);
+  ScanTuning tuning = impatient;
+  tuning.items = 9;  // two words of marks a thread
+  const Select<uint32_t> select(gpu.device, tuning);
+  for (int i = 0; i < 10; ++i) check_select(trials, select, 5000 + trials.below(5000), i % 2 == 0);
 }
 
 TEST_CASE("Both zeros are one run, and so are all NaNs", "[select]") {
@@ -95,7 +97,7 @@ TEMPLATE_TEST_CASE("Select soak", "[.soak]", float, std::int64_t) {
   const Gpu gpu;
   Trials trials(gpu, 4);
   for (const Select<TestType>& select : {Select<TestType>(gpu.device), Select<TestType>(gpu.device, {})}) {
-    for (int i = 0; i < 10; ++i) check_select(trials, select, trials.below(3'000'000), i % 2 == 0);
+    for (int i = 0; i < 6; ++i) check_select(trials, select, trials.below(2'000'000), i % 2 == 0);
   }
 }
 

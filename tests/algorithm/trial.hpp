@@ -19,11 +19,11 @@
 
 namespace scoria::test {
 
-/// Tiles of 96 elements, or 32 of 64 bits, so that small inputs have many tiles and several windows.
-inline constexpr ScanTuning tiny_tiles{.threads = 32, .items = 3, .window = 8};
+/// Tiles of 192 elements, or 96 in a scan of 64 bits, so that small inputs have many tiles and several windows.
+inline constexpr ScanTuning tiny_tiles{.threads = 16, .items = 3, .window = 8};
 
 /// Never hears from another tile, so every one is added up again.
-inline constexpr ScanTuning impatient{.threads = 32, .items = 3, .window = 8, .patience = 0};
+inline constexpr ScanTuning impatient{.threads = 16, .items = 3, .window = 8, .patience = 0};
 
 template <class T>
 using BitsOf = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
@@ -130,10 +130,10 @@ class Trials {
     return values;
   }
 
-  /// At a random offset, between guards.
+  /// Between guards, half of the time at a multiple of 16 bytes.
   template <class T>
   Guarded<T> guarded(const std::vector<T>& values) {
-    return {queue, values, 64 + below(4)};
+    return {queue, values, 64 + below(2) * below(4)};
   }
 
   template <class T>

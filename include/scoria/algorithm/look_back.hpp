@@ -16,9 +16,7 @@ class LookBack {
  public:
   /// `sum_bytes` is the width of what is summed, which for a selection is not that of the elements.
   LookBack(const ScanTuning& tuning, NumberType elements, std::size_t sum_bytes)
-      : tuning_(checked(tuning)), kind_(elements.kind), status_bytes_(sum_bytes + 4) {
-    if (elements.is_wide()) tuning_.items = tuning_.items / 2 | 1U;
-  }
+      : tuning_(checked(tuning)), kind_(elements.kind), sum_bytes_(sum_bytes) {}
 
   [[nodiscard]] KernelOptions kernel_options(std::string name) const {
     return {.name = std::move(name),
@@ -31,7 +29,7 @@ class LookBack {
   }
 
   [[nodiscard]] std::size_t board_bytes(std::size_t count) const noexcept {
-    return tiles(count) > 1 ? 16 + tiles(count) * status_bytes_ : 0;
+    return tiles(count) > 1 ? 16 + tiles(count) * (sum_bytes_ + 4) : 0;
   }
 
   /// Calls `dispatch(grid, board)` with a cleared board, or none if there is one tile.
@@ -46,12 +44,12 @@ class LookBack {
 
  private:
   [[nodiscard]] std::size_t tiles(std::size_t count) const noexcept {
-    return divide_up(count, std::size_t{tuning_.threads} * tuning_.items);
+    return divide_up(count, std::size_t{tuning_.threads} * tuning_.items * (16 / sum_bytes_));
   }
 
   ScanTuning tuning_;
   NumberType::Kind kind_;
-  std::size_t status_bytes_;
+  std::size_t sum_bytes_;
 };
 
 }  // namespace scoria::detail

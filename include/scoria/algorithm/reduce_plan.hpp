@@ -82,7 +82,7 @@ class ReduceKernels {
 class WholeReduce {
  public:
   WholeReduce(const Device& device, NumberType type, const ReduceTuning& tuning)
-      : tile_(std::size_t{checked(tuning).threads} * tuning.items),
+      : tile_(std::size_t{checked(tuning).threads} * tuning.items * (16 / type.bytes)),
         kernels_(device, type, spirv::reduce, spirv::reduce_wide, spirv::reduce_f64,
                  {.name = "reduce", .constants = {{0, tuning.threads}, {2, tuning.items}}}) {}
 

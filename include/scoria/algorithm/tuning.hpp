@@ -12,8 +12,8 @@ namespace scoria {
 struct ScanTuning {
   /// Of a workgroup: a power of two, at least 16.
   std::uint32_t threads = 128;
-  /// 32-bit elements a thread: odd, at most 63. Half as many of 64 bits are taken.
-  std::uint32_t items = 23;
+  /// 16-byte loads a thread, 1 to 32. A scan is fastest with an odd number.
+  std::uint32_t items = 9;
   /// Earlier tiles polled at once: a multiple of 8, at most `threads`.
   std::uint32_t window = 128;
   /// Polls of an earlier tile, at most 1024, before its elements are added up again instead.
@@ -26,8 +26,8 @@ struct ScanTuning {
 struct ReduceTuning {
   /// Of a workgroup: a power of two, at least 16.
   std::uint32_t threads = 128;
-  /// Elements a thread, 1 to 256.
-  std::uint32_t items = 32;
+  /// 16-byte loads a thread, 1 to 32.
+  std::uint32_t items = 16;
 };
 
 struct AlgorithmTuning {
@@ -39,10 +39,10 @@ struct AlgorithmTuning {
 /// What the dispatchers use on this device unless they are given their own.
 [[nodiscard]] inline AlgorithmTuning algorithm_tuning(const DeviceInfo& info) {
   if (info.architecture == Architecture::nvidia_hopper) {
-    return {.scan = {256, 31, 128}, .select = {256, 23, 128}, .reduce = {256, 64}};
+    return {.scan = {512, 9, 128}, .select = {512, 8, 128}, .reduce = {512, 8}};
   }
   // Chosen on lavapipe, where short kernels compile much sooner.
-  if (info.architecture == Architecture::cpu) return {.scan = {64, 15, 16}, .select = {64, 15, 16}, .reduce = {64, 16}};
+  if (info.architecture == Architecture::cpu) return {.scan = {64, 5, 16}, .select = {64, 8, 16}, .reduce = {64, 4}};
   return {};
 }
 
@@ -52,13 +52,13 @@ inline void check_tuning(bool holds, const char* field, std::uint32_t value, con
   if (!holds) fail(ErrorKind::invalid_argument, "The tuning's ", field, " is ", value, ", but must be ", rule, ".");
 }
 
-inline void check_threads(std::uint32_t threads) {
+inline void check_shape(std::uint32_t threads, std::uint32_t items) {
   check_tuning(std::has_single_bit(threads) && threads >= 16, "threads", threads, "a power of two from 16");
+  check_tuning(items >= 1 && items <= 32, "items", items, "from 1 to 32");
 }
 
 inline const ScanTuning& checked(const ScanTuning& tuning) {
-  check_threads(tuning.threads);
-  check_tuning(tuning.items % 2 == 1 && tuning.items <= 63, "items", tuning.items, "odd and at most 63");
+  check_shape(tuning.threads, tuning.items);
   check_tuning(tuning.window % 8 == 0 && tuning.window != 0 && tuning.window <= tuning.threads, "window", tuning.window,
                "a multiple of 8 from 8 to threads");
   check_tuning(tuning.patience <= 1024, "patience", tuning.patience, "at most 1024");
@@ -66,8 +66,7 @@ inline const ScanTuning& checked(const ScanTuning& tuning) {
 }
 
 inline const ReduceTuning& checked(const ReduceTuning& tuning) {
-  check_threads(tuning.threads);
-  check_tuning(tuning.items >= 1 && tuning.items <= 256, "items", tuning.items, "from 1 to 256");
+  check_shape(tuning.threads, tuning.items);
   return tuning;
 }
 

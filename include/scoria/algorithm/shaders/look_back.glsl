@@ -3,10 +3,13 @@
 // No workgroup depends on another's progress: after PATIENCE polls it adds up a silent tile itself. Totals are always
 // added from left to right, starting at an inclusive sum, so floats round alike wherever that start happens to be.
 // `board` is null if there is only one tile.
+//
+// The including shader defines `Sum`, its width SUM_BITS, `plus`, and `Sum recount_share(uint tile)`: what the same
+// thread of that tile's workgroup passes to scan_threads, or for integers any share that gives the same total.
 #ifndef SCORIA_LOOK_BACK_GLSL
 #define SCORIA_LOOK_BACK_GLSL
 
-#include "scoria/algorithm/shaders/tile.glsl"
+#include "scoria/algorithm/shaders/scan_threads.glsl"
 #include "scoria/algorithm/shaders/status.glsl"
 
 layout(constant_id = 3) const int WINDOW = 32;  // tiles polled at once: a multiple of FOLD, at most THREADS
@@ -35,7 +38,6 @@ void publish_total(Address board, uint tile, Sum total) {
 
 // Reads the tiles from `first` on into the window. Before tile 0, everything sums to zero.
 void poll_window(Address board, int first) {
-  barrier();
   if (THREAD == 0u) {
     last_inclusive = -1;
     last_silent = -1;
@@ -57,7 +59,8 @@ void poll_window(Address board, int first) {
 // Fills in a silent slot. In place, the tile's owner may be overwriting the terms as they are read. It publishes
 // before it does, so if it is still silent afterwards they were intact, and if not its own sum is used.
 void recount_slot(Address board, int first, int slot, bool in_place) {
-  Sum sum = recount_tile(first + slot);
+  Sum sum;
+  scan_threads(recount_share(first + slot), sum);
   if (in_place) memoryBarrierBuffer();
   barrier();
   if (THREAD == 0u) {
@@ -82,8 +85,10 @@ Sum fold_window(Sum sum) {
   return sum;
 }
 
-// Returns the sum of the tiles before `tile` and publishes the inclusive sum. Afterwards the tile may be overwritten.
+// Returns the sum of the tiles before `tile` and publishes the inclusive sum. It is also a barrier, and afterwards
+// the tile may be overwritten.
 Sum look_back(Address board, uint tile, Sum total, bool in_place) {
+  barrier();
   if (is_null(board)) return Sum(0u);
   Sum sum = Sum(0u);  // of thread 0
   bool anchored = false;
@@ -96,6 +101,7 @@ Sum look_back(Address board, uint tile, Sum total, bool in_place) {
       }
       if (THREAD == 0u) sum = fold_window(sum);
     }
+    barrier();
   }
   if (THREAD == 0u) {
     write_status(board, tile, INCLUSIVE, plus(sum, total));

@@ -33,10 +33,11 @@ Partial combine(Partial a, Partial b) {
   return a_wins ? a : b;
 }
 
-Partial load_element(Reduction job, uint index) {
-  const Value value = load_value(job.source, index);
+Partial element(Reduction job, Value value, uint index) {
   return Partial(EXTREME ? ordered(value) ^ job.flip : value, index);
 }
+
+Partial load_element(Reduction job, uint index) { return element(job, load_value(job.source, index), index); }
 
 Partial load_partial(Address partials, uint index) {
   const uvec4 words = Words4(advance(partials, index, 16u)).at[0];

@@ -4,10 +4,11 @@
 // variant f64: -DVALUE_BITS=64 -DFLOAT64
 #extension GL_GOOGLE_include_directive : require
 
+#include "scoria/algorithm/shaders/packet.glsl"
 #include "scoria/algorithm/shaders/partial.glsl"
 
-layout(constant_id = 2) const uint ITEMS = 16u;
-const uint TILE = THREADS * ITEMS;
+layout(constant_id = 2) const uint ITEMS = 8u;  // packets a thread
+const uint TILE = THREADS * ITEMS * PACKET;
 
 layout(push_constant) uniform Arguments {
   Reduction job;
@@ -22,18 +23,34 @@ uint inputs_of_level() {
   return count;
 }
 
-Partial reduce_full_tile(uint first) {
+Partial reduce_aligned_tile(uint first) {
+  Words4 packets = own_packets(job.source, first);
   Partial own = nothing();
-  [[unroll]] for (uint i = 0u; i < ITEMS; ++i) own = combine(own, load_element(job, first + i * THREADS + THREAD));
+  [[unroll]] for (uint i = 0u; i < ITEMS; ++i) {
+    const Packet packet = packets.at[i * THREADS];
+    const uint start = first + (i * THREADS + THREAD) * PACKET;
+    [[unroll]] for (uint j = 0u; j < PACKET; ++j) own = combine(own, element(job, part(packet, j), start + j));
+  }
   return own;
 }
 
-Partial reduce_any_tile(uint first, uint length) {
+// In the same order, so that a float sum does not depend on where its span starts.
+Partial reduce_any_tile(uint first, uint length, bool of_elements) {
   Partial own = nothing();
-  for (uint k = THREAD; k < length; k += THREADS) {
-    own = combine(own, level == 0u ? load_element(job, first + k) : load_partial(below, first + k));
+  for (uint offset = THREAD * PACKET; offset < length; offset += THREADS * PACKET) {
+    [[unroll]] for (uint j = 0u; j < PACKET; ++j) {
+      const uint index = first + min(offset + j, length - 1u);
+      const Partial next = of_elements ? load_element(job, index) : load_partial(below, index);
+      own = combine(own, offset + j < length ? next : nothing());
+    }
   }
   return own;
+}
+
+Partial reduce_share(uint first, uint length) {
+  if (level > 0u) return reduce_any_tile(first, length, false);
+  if (length == TILE && is_aligned(job.source, 16u)) return reduce_aligned_tile(first);
+  return reduce_any_tile(first, length, true);
 }
 
 void main() {
@@ -43,8 +60,7 @@ void main() {
   const uint first = tile * TILE;
   const uint length = min(TILE, count - first);
 
-  const Partial own = level == 0u && length == TILE ? reduce_full_tile(first) : reduce_any_tile(first, length);
-  const Partial whole = combine_team(own, THREADS);
+  const Partial whole = combine_team(reduce_share(first, length), THREADS);
   if (THREAD != 0u) return;
   if (is_null(partials)) {
     store_result(job, 0u, whole);
