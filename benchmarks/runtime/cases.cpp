@@ -30,6 +30,18 @@ using std::uint32_t;
 
 Result against_vulkan(double ours, double raw) { return {{ours}, Measurement{raw}, "raw Vulkan"}; }
 
+/// Times the two in turns, so that a change in the host's speed hits both. Each call does `count` things.
+Result in_turns(size_t count, const std::function<void()>& ours, const std::function<void()>& raw) {
+  std::vector<double> raw_times;
+  const double our_time = median_of([&] {
+    raw_times.push_back(microseconds_of(raw));
+    return microseconds_of(ours);
+  });
+  std::sort(raw_times.begin() + 1, raw_times.end());  // The first was the warm-up.
+  const auto each = static_cast<double>(count);
+  return against_vulkan(our_time / each, raw_times[(raw_times.size() + 1) / 2] / each);
+}
+
 double time_each(size_t count, const std::function<void()>& work) {
   const auto batch = [&] {
     for (size_t i = 0; i < count; ++i) work();
@@ -87,22 +99,22 @@ Result recording(Context& context, size_t dispatches, size_t buffers) {
   if (context.quick) dispatches = std::min<size_t>(dispatches, 200);
   const Ring ring(context, std::min(buffers, dispatches));
   std::optional<scoria::CommandList> list;
-  const double ours = time_on_host([&] {
+  const auto ours = [&] {
     list.reset();
     list = context.queue.record([&](Commands& cmd) {
       for (size_t i = 0; i < dispatches; ++i) ring.step(cmd, i);
     });
-  });
-  if (list) context.queue.submit(*list);
-  ring.check_and_reset(dispatches);
-  const double raw = time_on_host([&] {
+  };
+  Result result = in_turns(dispatches, ours, [&] {
     ring.raw().begin(VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT);
     for (size_t i = 0; i < dispatches; ++i) ring.raw_step(i);
     ring.raw().end();
   });
+  if (list) context.queue.submit(*list);
+  ring.check_and_reset(dispatches);
   ring.raw().submit_and_wait();
   ring.check_and_reset(dispatches);
-  return against_vulkan(ours / static_cast<double>(dispatches), raw / static_cast<double>(dispatches));
+  return result;
 }
 
 Result buffer_creation(Context& context) {
@@ -203,7 +215,7 @@ const Topic runtime_topic([] {
   }
   for (const size_t count : {10U, 10'000U}) {
     add_case("record.buffers." + std::to_string(count),
-             [=](Context& context) { return recording(context, 50'000, count); });
+             [=](Context& context) { return recording(context, 30'000, count); });
   }
   add_case("buffer.create", buffer_creation);
   add_case("upload.vector", [](Context& context) { return transfer(context, true); });

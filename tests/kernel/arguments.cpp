@@ -49,6 +49,36 @@ TEST_CASE("a kernel runs with push descriptors and without") {
   CHECK(fake.calls("vkCmdPushDescriptorSetKHR") == (pushes ? 1 : 0));
 }
 
+TEST_CASE("a pipeline is bound again wherever something else may have been") {
+  test::FakeDriver fake;
+  // Not a Gpu, whose observer asks for the command buffer.
+  const test::Validation validation(&fake);
+  const Device device{Instance(validation.options())};
+  const Queue queue(device);
+  const Kernel saxpy(device, saxpy_shader());
+  const Kernel other(device, shader("void main() {}"));
+  const Buffer<float> x = queue.upload(std::vector{1.0F});
+  const Buffer<float> y = queue.upload(std::vector{0.0F});
+  const auto bind_other = [&](VkCommandBuffer buffer) {
+    device.functions().vkCmdBindPipeline(buffer, VK_PIPELINE_BIND_POINT_COMPUTE, other.handle());
+  };
+  queue.submit([&](Commands& cmd) {
+    const auto add = [&] { saxpy(cmd, Threads{1}, x, y, 1.0F, 1U); };
+    add();
+    add();
+    CHECK(fake.calls("vkCmdBindPipeline") == 1);
+    other(cmd, Threads{1});
+    add();
+    cmd.declare("raw", {}, bind_other);
+    add();
+    VkCommandBuffer kept = cmd.handle();
+    add();
+    bind_other(kept);
+    add();
+  });
+  CHECK(queue.download(y)[0] == 6);
+}
+
 TEST_CASE("a kernel compiled from HLSL, with an entry point of its own name") {
   const char* source = R"(
     StructuredBuffer<float> x : register(t0);

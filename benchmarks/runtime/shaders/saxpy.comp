@@ -1,7 +1,7 @@
 #version 460
 layout(local_size_x = 256) in;
-layout(binding = 0) readonly buffer X { float x[]; };
-layout(binding = 1) buffer Y { float y[]; };
+layout(binding = 0) restrict readonly buffer X { float x[]; };
+layout(binding = 1) restrict buffer Y { float y[]; };
 layout(push_constant) uniform Parameters { float a; uint n; };
 
 void main() {

@@ -28,10 +28,11 @@ class BulkCopy {
   void record(VkCommandBuffer buffer, VkDeviceAddress from, const ByteRange& to) const noexcept {
     const VkDeviceSize most =
         std::min<VkDeviceSize>(device_.info().limits.maxComputeWorkGroupCount[0] * group_bytes, 1U << 30U);
+    pipeline_.bind(device_.vk, buffer);
     for (VkDeviceSize done = 0; done < to.size; done += most) {
       const VkDeviceSize bytes = (std::min)(most, to.size - done);
       const Parameters parameters{to.address() + done, from + done, static_cast<std::uint32_t>(bytes / 4)};
-      pipeline_.bind(device_.vk, buffer, &parameters);
+      pipeline_.push(device_.vk, buffer, &parameters);
       device_.vk.vkCmdDispatch(buffer, static_cast<std::uint32_t>(divide_up(bytes, group_bytes)), 1, 1);
     }
   }

@@ -84,6 +84,7 @@ class Commands : public detail::CopyCommands<Commands> {
     auto recording = std::make_shared<detail::Recording>();
     recording->buffer.handle = buffer;
     recording->buffer.family = family;
+    recording->bound.give_up();
     // However little the host names, Scoria's own earlier work on the queue comes first.
     Scope after = detail::BarrierPlanner::all_uses(detail::can_compute(device.info().queue_families[family]));
     if (host.after.stages != 0) after |= host.after;
@@ -108,7 +109,10 @@ class Commands : public detail::CopyCommands<Commands> {
   Commands(Commands&&) noexcept = default;
 
   [[nodiscard]] const Device& device() const noexcept { return device_; }
-  [[nodiscard]] VkCommandBuffer handle() const { return open().buffer.handle; }
+  [[nodiscard]] VkCommandBuffer handle() const {
+    open().bound.give_up();
+    return recording_->buffer.handle;
+  }
   [[nodiscard]] std::uint32_t family() const { return open().buffer.family; }
 
   /// Drops the image's contents, so that its next use need not keep them.
@@ -190,7 +194,7 @@ class Commands : public detail::CopyCommands<Commands> {
   template <std::invocable<VkCommandBuffer> Record>
   void declare(std::string_view name, std::span<const BufferAccess> accesses, std::span<const ImageAccess> images,
                Record record) {
-    VkCommandBuffer buffer = handle();
+    detail::Recording& list = open();
     for (const BufferAccess& use : accesses) {
       if (use.stage != Stage::transfer) require_compute(name);
       tracker_.check_usable(name, use.range, 0);
@@ -202,7 +206,8 @@ class Commands : public detail::CopyCommands<Commands> {
     }
     tracker_.order(accesses, images);
     for (const auto& observer : observers_) observer->begin_command(*this, {name, accesses, images});
-    record(buffer);
+    list.bound.begin_command();
+    record(list.buffer.handle);
     for (const auto& observer : observers_) observer->end_command(*this);
   }
 

@@ -13,10 +13,11 @@
 
 namespace scoria::detail {
 
+/// Measured with an H100 and an H200, each on a host of 16 cores.
 struct TransferTuning {
   /// The host copies with one thread for each `per_thread` bytes, up to `threads`, which claim a `piece` at a time.
-  static constexpr std::size_t threads = 8;
-  static constexpr std::size_t per_thread = std::size_t{4} << 20U;
+  static constexpr std::size_t threads = 12;
+  static constexpr std::size_t per_thread = std::size_t{2} << 20U;
   static constexpr std::size_t piece = std::size_t{128} << 10U;
   /// Up to `depth` chunks of up to `chunk` bytes are under way.
   static constexpr std::size_t chunk = std::size_t{8} << 20U;

@@ -77,6 +77,25 @@ class ListWatcher {
   virtual void retire() noexcept = 0;
 };
 
+/// Tells when a command buffer is known to have a pipeline bound still.
+class BoundPipeline {
+ public:
+  /// Others have the command buffer, and may bind at any time.
+  void give_up() noexcept { trusted_ = false; }
+  /// Any command may bind a pipeline without saying so.
+  void begin_command() noexcept { previous_ = std::exchange(current_, VK_NULL_HANDLE); }
+  /// Notes that the current command runs `pipeline`, and says whether it has to bind it.
+  [[nodiscard]] bool change_to(VkPipeline pipeline) noexcept {
+    current_ = pipeline;
+    return !trusted_ || previous_ != pipeline;
+  }
+
+ private:
+  VkPipeline previous_ = VK_NULL_HANDLE;
+  VkPipeline current_ = VK_NULL_HANDLE;
+  bool trusted_ = true;
+};
+
 /// All that a recorded list needs until it has run for the last time. It does not keep the device alive.
 struct Recording {
   Recording() = default;
@@ -96,6 +115,7 @@ struct Recording {
   bool replayed = false;                ///< It is a CommandList's.
   std::shared_ptr<ListWatcher> watcher;
   DescriptorArena descriptors;
+  BoundPipeline bound;
   std::vector<std::shared_ptr<const void>> retained;
   std::vector<ResourceUse> uses;
   /// Those that had no layout yet when the list was recorded.

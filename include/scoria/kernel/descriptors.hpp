@@ -160,7 +160,7 @@ class Descriptors {
       refuse(binding, "takes ", binding.fixed_bytes, " bytes, but argument ", argument, " has ", range.size, ".");
     }
     const std::size_t stride = binding.fixed_bytes == 0 ? binding.element_bytes : 0;
-    if (stride != element_bytes && stride % element_bytes != 0 && element_bytes % stride != 0) {
+    if (stride != 0 && stride != element_bytes && stride % element_bytes != 0 && element_bytes % stride != 0) {
       refuse(binding, "has elements of ", stride, " bytes, but those of argument ", argument, " have ", element_bytes,
              ". Pad the host's type, or use as<std::byte>() if this is meant.");
     }

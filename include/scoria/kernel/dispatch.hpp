@@ -156,7 +156,8 @@ class Dispatch {
   void record(Start start) {
     descriptors_.prepare();
     cmd_.declare(pipeline_.name, descriptors_.buffers, descriptors_.images, [&](VkCommandBuffer buffer) {
-      pipeline_.bind(vk(), buffer, push_.data());
+      if (cmd_.recording().bound.change_to(pipeline_.pipeline.get())) pipeline_.bind(vk(), buffer);
+      pipeline_.push(vk(), buffer, push_.data());
       descriptors_.bind(buffer);
       start(buffer);
     });

@@ -41,8 +41,11 @@ class Pipeline {
     fail(kind, "Kernel \"", name, "\": ", parts...);
   }
 
-  void bind(const DeviceFunctions& vk, VkCommandBuffer buffer, const void* push_constants) const noexcept {
+  void bind(const DeviceFunctions& vk, VkCommandBuffer buffer) const noexcept {
     vk.vkCmdBindPipeline(buffer, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.get());
+  }
+
+  void push(const DeviceFunctions& vk, VkCommandBuffer buffer, const void* push_constants) const noexcept {
     if (const std::uint32_t bytes = reflection.push_constant_bytes; bytes != 0) {
       vk.vkCmdPushConstants(buffer, layout.get(), VK_SHADER_STAGE_COMPUTE_BIT, 0, bytes, push_constants);
     }
