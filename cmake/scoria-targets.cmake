@@ -90,6 +90,8 @@ function(_scoria_define_glsl)
 or add its prefix to CMAKE_PREFIX_PATH.")
   endif()
   _scoria_add_target(glsl scoria::common glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits)
+  # glslang is built without type information, so a user's -fsanitize=undefined would not link.
+  target_compile_options(scoria::glsl INTERFACE "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-fno-sanitize=vptr>")
 endfunction()
 
 function(_scoria_define_fft)

@@ -31,7 +31,11 @@ struct Validation::Log {
   std::vector<std::string> messages;
 };
 
-Validation::Validation(FakeDriver* fake) : log_(std::make_shared<Log>(fake)) {}
+Validation::Validation(FakeDriver* fake) : log_(std::make_shared<Log>(fake)) {
+  // The loader unloads drivers and layers with the last instance. One that never dies spares each test the reload,
+  // and lets a leak checker see their globals.
+  [[maybe_unused]] static const auto* const keeps_them_loaded = new Instance({.validation = true});
+}
 
 InstanceOptions Validation::options() const {
   InstanceOptions options;

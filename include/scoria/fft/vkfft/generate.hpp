@@ -2,7 +2,6 @@
 
 #include <clocale>
 #include <cstdint>
-#include <cstdlib>
 #include <memory>
 #include <new>
 #include <string>
@@ -63,7 +62,7 @@ class Application {
     app_.configuration.omitDimension[0] = axis_;
     app_.firstAxis = axis_;
     for (VkFFTPlan** plan : {&app_.localFFTPlan, &app_.localFFTPlan_inverse}) {
-      *plan = static_cast<VkFFTPlan*>(std::calloc(1, sizeof(VkFFTPlan)));
+      *plan = static_cast<VkFFTPlan*>(vkfft::calloc(1, sizeof(VkFFTPlan)));
       if (*plan == nullptr) throw std::bad_alloc();
     }
     VkFFTPlan* plan = is_inverse() ? app_.localFFTPlan_inverse : app_.localFFTPlan;

@@ -6,8 +6,10 @@
 
 #include <bit>
 #include <cstdint>
+#include <cstdlib>
 #include <exception>
 #include <string>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -34,7 +36,16 @@ struct StandIn {
   }
   StandIn(const StandIn&) = delete;
   StandIn& operator=(const StandIn&) = delete;
-  ~StandIn() { current = nullptr; }
+  ~StandIn() {
+    for (void* block : heap) std::free(block);
+    current = nullptr;
+  }
+
+  /// VkFFT loses some of its host memory even when it succeeds, so all of it dies with the stand-in.
+  [[nodiscard]] void* own(void* block) {
+    heap.insert(block);
+    return block;
+  }
 
   /// The dispatches since the last call, with the tables that they bind.
   [[nodiscard]] FftProgram take_program() {
@@ -62,6 +73,7 @@ struct StandIn {
   VkPhysicalDeviceProperties properties;
   const FftRunner& run;
   std::exception_ptr failure;
+  std::unordered_set<void*> heap;
   std::vector<std::string> buffers = std::vector<std::string>(FftProgram::first_table);
   std::vector<std::string> shaders;
   std::vector<std::vector<std::size_t>> sets;
@@ -73,6 +85,14 @@ struct StandIn {
 
 // Objects rather than functions, so that argument-dependent lookup cannot find the real ones.
 // NOLINTBEGIN(readability-identifier-naming)
+
+inline constexpr auto malloc = [](std::size_t bytes) { return StandIn::current->own(std::malloc(bytes)); };
+inline constexpr auto calloc = [](std::size_t count, std::size_t bytes) {
+  return StandIn::current->own(std::calloc(count, bytes));
+};
+inline constexpr auto free = [](void* block) {
+  if (StandIn::current->heap.erase(block) != 0) std::free(block);
+};
 
 inline constexpr auto succeed = [](auto...) { return VK_SUCCESS; };
 inline constexpr auto vkAllocateCommandBuffers = succeed, vkBeginCommandBuffer = succeed, vkBindBufferMemory = succeed,
