@@ -190,11 +190,11 @@ const Topic algorithm_topic([] {
   add_sizes<SelectCase>("select.u32");
 
   add_look_back_variants<ScanCase>(
-      "scan.u32", {{128, 9}, {128, 19}, {256, 7}, {256, 11}, {256, 19}, {512, 5}, {512, 9}, {512, 15}, {1024, 7}});
+      "scan.u32", {{128, 9}, {256, 7}, {256, 11}, {256, 19}, {512, 5}, {512, 9}, {512, 15}, {512, 19}, {1024, 7}});
   for (const uint32_t threads : {128U, 256U, 512U, 1024U}) {
-    for (const uint32_t items : {4U, 8U, 16U}) add_variant<ReduceCase>("reduce.f32", {threads, items});
+    for (const uint32_t items : {8U, 16U, 32U}) add_variant<ReduceCase>("reduce.f32", {threads, items});
   }
-  add_look_back_variants<SelectCase>("select.u32", {{128, 9}, {256, 8}, {256, 16}, {512, 4}, {512, 8}, {1024, 8}});
+  add_look_back_variants<SelectCase>("select.u32", {{128, 9}, {256, 8}, {256, 16}, {256, 24}, {512, 8}, {512, 16}});
 });
 
 }  // namespace

@@ -38,8 +38,11 @@ struct AlgorithmTuning {
 
 /// What the dispatchers use on this device unless they are given their own.
 [[nodiscard]] inline AlgorithmTuning algorithm_tuning(const DeviceInfo& info) {
+  // Measured on an H200, driver 580.
   if (info.architecture == Architecture::nvidia_hopper) {
-    return {.scan = {512, 9, 128}, .select = {512, 8, 128}, .reduce = {512, 8}};
+    return {.scan = {.threads = 512, .items = 15},
+            .select = {.threads = 256, .items = 16, .tickets = false},
+            .reduce = {.threads = 512, .items = 16}};
   }
   // Chosen on lavapipe, where short kernels compile much sooner.
   if (info.architecture == Architecture::cpu) return {.scan = {64, 5, 16}, .select = {64, 8, 16}, .reduce = {64, 4}};

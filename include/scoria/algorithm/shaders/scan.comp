@@ -73,10 +73,11 @@ Sum sum_share() {
 
 // Replaces each packet's sum by that of the packets before it.
 void scan_share(Sum before) {
+  Sum terms[ITEMS];
+  [[unroll]] for (uint i = 0u; i < ITEMS; ++i) terms[i] = packet_sums[THREAD * ITEMS + i];
   [[unroll]] for (uint i = 0u; i < ITEMS; ++i) {
-    const Sum next = packet_sums[THREAD * ITEMS + i];
     packet_sums[THREAD * ITEMS + i] = before;
-    before = add(before, next);
+    before = add(before, terms[i]);
   }
 }
 

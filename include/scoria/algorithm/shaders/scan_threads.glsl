@@ -10,21 +10,26 @@ const uint ROW = THREADS > 256u ? 32u : 16u;
 const uint ROWS = THREADS / ROW;
 shared Sum thread_sums[ROWS * (ROW + 1u)];
 
+// Loads come in batches, as a compiler will not move one above a store to shared memory.
+void scan_row(uint first) {
+  Sum sum = Sum(0u);
+  [[unroll]] for (uint batch = 0u; batch < ROW; batch += 8u) {
+    Sum terms[8];
+    [[unroll]] for (uint i = 0u; i < 8u; ++i) terms[i] = thread_sums[first + batch + i];
+    [[unroll]] for (uint i = 0u; i < 8u; ++i) {
+      thread_sums[first + batch + i] = sum;
+      sum = plus(sum, terms[i]);
+    }
+  }
+  thread_sums[first + ROW] = sum;
+}
+
 // The sum of `own` over the threads before this one, and in `total` over all threads. Calls need a barrier between.
 Sum scan_threads(Sum own, out Sum total) {
   const uint row = THREAD / ROW;
   thread_sums[THREAD + row] = own;
   barrier();
-  if (THREAD < ROWS) {
-    const uint first = THREAD * (ROW + 1u);
-    Sum sum = Sum(0u);
-    [[unroll]] for (uint i = 0u; i < ROW; ++i) {
-      const Sum next = thread_sums[first + i];
-      thread_sums[first + i] = sum;
-      sum = plus(sum, next);
-    }
-    thread_sums[first + ROW] = sum;
-  }
+  if (THREAD < ROWS) scan_row(THREAD * (ROW + 1u));
   barrier();
   Sum before = Sum(0u);
   total = Sum(0u);
