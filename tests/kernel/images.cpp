@@ -2,7 +2,9 @@
 #include <catch2/catch_approx.hpp>
 #include <catch2/catch_test_macros.hpp>
 #include <numeric>
+#include <optional>
 #include <random>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -10,6 +12,7 @@
 #include <scoria/kernel/kernel.hpp>
 
 #include "support/gpu.hpp"
+#include "support/host.hpp"
 #include "support/refusal.hpp"
 
 namespace {
@@ -343,4 +346,83 @@ TEST_CASE("a host's image is found and left in the layout it names") {
   });
   CHECK(gpu.queue.download(point)[0] == 2);
   CHECK(gpu.queue.download(image) == ramp(2, 1));
+}
+
+TEST_CASE("a host's command buffer uses a new image, and an adopted image and sampler") {
+  test::FakeDriver fake;
+  test::Host host(fake);
+  {
+    VkImageCreateInfo info{};
+    info.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO;
+    info.imageType = VK_IMAGE_TYPE_2D;
+    info.format = VK_FORMAT_R32_SFLOAT;
+    info.extent = {1, 1, 1};
+    info.mipLevels = info.arrayLayers = 1;
+    info.samples = VK_SAMPLE_COUNT_1_BIT;
+    info.usage = HostImage{}.usage;
+    VkImage raw = host.make(host.vk->vkCreateImage, host.vk->vkDestroyImage, info, false);
+    const Device device = Device::wrap(host.about);
+    VkMemoryRequirements needs{};
+    host.vk->vkGetImageMemoryRequirements(device.handle(), raw, &needs);
+    const std::uint32_t type = detail::rank_memory_types(device.info().memory, {needs}).at(0);
+    VkDeviceMemory memory = host.make(host.vk->vkAllocateMemory, host.vk->vkFreeMemory,
+                                      {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, needs.size, type}, false);
+    host.vk->vkBindImageMemory(device.handle(), raw, memory, 0);
+    VkSamplerCreateInfo nearest{};
+    nearest.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO;
+
+    const auto adopted =
+        Image<float, 2>::adopt(device, raw, {1, 1}, {.layout = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, .memory = memory});
+    const Sampler sampler =
+        Sampler::adopt(device, host.make(host.vk->vkCreateSampler, host.vk->vkDestroySampler, nearest, false));
+    const Image<float, 2> fresh(device, {1, 1});
+    const Queue queue(device);
+    const Buffer<float> point = queue.upload(Floats{0.5F, 0.5F});
+    Retained held;
+    host.wait(host.submit(host.about.queue.queue, host.record([&](VkCommandBuffer buffer) {
+      Commands cmd = Commands::wrap(device, buffer);
+      cmd.clear(fresh, 4);
+      cmd.discard(adopted);
+      cmd.copy(fresh, adopted);
+      probe(device)(cmd, Groups{1}, sampled(adopted, sampler), point, 0.0F);
+      held = cmd.finish();
+    })));
+    CHECK(queue.download(point)[0] == 4);
+    CHECK(queue.download(adopted) == Floats{4});
+    CHECK(queue.download(fresh) == Floats{4});
+  }
+  CHECK(fake.live_objects().find("Image") == std::string::npos);
+  CHECK(fake.live_objects().find("Sampler") == std::string::npos);
+}
+
+TEST_CASE("each call of work on images fails in turn, and the same image then serves") {
+  test::FakeDriver fake(test::FakeOptions{.devices = {{.type = VK_PHYSICAL_DEVICE_TYPE_CPU}}, .slow = true});
+  const Gpu gpu(fake);
+  const Kernel add = add_one(gpu.device);
+  std::set<std::string> failed;
+  for (std::uint64_t k = 0;; ++k) {
+    Image<float, 2> image;
+    Floats result(2);
+    const auto work = [&] {
+      if (image.empty()) image = {gpu.device, {2, 1}};
+      gpu.queue.upload(ramp(2), image);
+      gpu.queue.submit([&](Commands& cmd) {
+        const auto between = cmd.scratch_image<float, 2>({2, 1});
+        add(cmd, Groups{2}, image, between);
+        add(cmd, Groups{2}, between, image);
+      });
+      result = gpu.queue.download(image);
+    };
+    fake.fail_call(k, VK_ERROR_UNKNOWN);
+    const bool refused = static_cast<bool>(refuses(work, ErrorKind::vulkan));
+    const std::optional<std::string> function = fake.take_failure();
+    CAPTURE(k, function);
+    if (refused) work();
+    REQUIRE(result == ramp(2, 2));
+    if (!function) break;
+    failed.insert(*function);
+  }
+  for (const char* function : {"vkCreateImage", "vkBindImageMemory", "vkCreateImageView", "vkQueueSubmit"}) {
+    CHECK(failed.contains(function));
+  }
 }
