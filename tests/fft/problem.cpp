@@ -199,7 +199,8 @@ std::vector<double> check_in_parallel(const Queue& queue, const std::vector<AnyP
     const AnyProblem& problem = problems[i];
     INFO(concat(describe(problem), ", batch ", std::size_t{problem.options.batch}, ", ", problem.number_bytes, " bytes",
                 problem.in_place ? ", in place" : ""));
-    CHECK(failures[i] == std::string());
+    INFO(failures[i]);
+    CHECK(failures[i].empty());
     CHECK(errors[i] < (problem.number_bytes == 2 ? 1e-3 : problem.number_bytes == 4 ? 1e-5 : 1e-13));
   }
   return errors;

@@ -13,7 +13,8 @@ inline picojson::value parse_json(const std::string& text) {
   picojson::value value;
   std::string error;
   const auto end = picojson::parse(value, text.begin(), text.end(), &error);
-  REQUIRE(error == "");
+  INFO(error);
+  REQUIRE(error.empty());
   REQUIRE(text.find_first_not_of(" \n", static_cast<std::size_t>(end - text.begin())) == std::string::npos);
   return value;
 }
