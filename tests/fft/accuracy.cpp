@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <catch2/catch_test_macros.hpp>
 #include <clocale>
 #include <cmath>
@@ -121,34 +123,30 @@ auto make_all(std::uint32_t first, std::uint32_t end, Make make) {
   return problems;
 }
 
-/// Prints the errors for the documentation.
+/// Works in rounds, and prints the errors so far after each.
 template <class AnyProblem>
 void soak(const char* title, const std::vector<AnyProblem>& problems) {
   const Gpu gpu;
-  std::vector<double> errors;
-  // In rounds, so that failures show before the end.
+  std::array<std::vector<double>, 3> errors;
   for (auto next = problems.begin(); next != problems.end();) {
-    const auto first = std::exchange(next, next + std::min<std::ptrdiff_t>(128, problems.end() - next));
-    for (const double error : check_all(gpu.queue, std::vector(first, next))) errors.push_back(error);
-    std::printf("%s: %zu of %zu\n", title, errors.size(), problems.size());
-    std::fflush(stdout);
-  }
-  for (const std::size_t bytes : {2U, 4U, 8U}) {
-    std::vector<double> own;
-    for (std::size_t i = 0; i < problems.size(); ++i) {
-      if (problems[i].number_bytes == bytes) own.push_back(errors[i]);
+    auto problem = std::exchange(next, next + std::min<std::ptrdiff_t>(128, problems.end() - next));
+    for (const double error : check_all(gpu.queue, std::vector(problem, next))) {
+      errors.at(problem++->number_bytes / 4).push_back(error);
     }
-    std::sort(own.begin(), own.end());
-    if (own.empty()) continue;
-    std::printf("%s, %zu bytes: %zu cases, median error %.2g, largest %.2g\n", title, bytes, own.size(),
-                own[own.size() / 2], own.back());
+    std::printf("%s, %td of %zu:", title, next - problems.begin(), problems.size());
+    for (std::size_t i = 0; i < errors.size(); ++i) {
+      std::vector<double>& own = errors.at(i);
+      std::sort(own.begin(), own.end());
+      if (!own.empty()) std::printf(" %u bytes, median %.2g, largest %.2g;", 2U << i, own[own.size() / 2], own.back());
+    }
+    std::puts("");
     std::fflush(stdout);
   }
 }
 
-/// Case `i` has length i / 2 + 1, in float and then in double.
+/// The lengths 1 to 512 in float, and then in double.
 Problem of_length(Family family, std::uint32_t i) {
-  return {family, i % 2 == 0 ? 4U : 8U, {.shape = {i / 2 + 1}, .batch = 3}};
+  return {family, i < 512 ? 4U : 8U, {.shape = {i % 512 + 1}, .batch = 3}};
 }
 
 TEST_CASE("Lengths that VkFFT's users have reported match FFTW") {
@@ -193,20 +191,21 @@ TEST_CASE("Random convolutions match their definition") {
   check_all(gpu.queue, make_all(0, 8, [](std::uint32_t seed) { return random_convolution(seed, 300); }));
 }
 
-TEST_CASE("Every length up to 512, complex", "[.soak]") {
+TEST_CASE("Every length up to 512: complex", "[.soak]") {
   soak("complex", make_all(0, 1024, [](std::uint32_t i) { return of_length(Family::complex, i); }));
 }
 
-TEST_CASE("Every length up to 512, real", "[.soak]") {
+TEST_CASE("Every length up to 512: real", "[.soak]") {
   soak("real", make_all(0, 1024, [](std::uint32_t i) { return of_length(Family::real, i); }));
 }
 
-TEST_CASE("Every length up to 512, cosine and sine", "[.soak]") {
-  // The lengths up to 16 get every type. The others take turns, such that each type meets odd and even lengths.
-  soak("cosine and sine", make_all(8, 128 + 992, [](std::uint32_t i) {
-         const std::uint32_t kind = i < 128 ? i % 8 : (i + i / 8) % 8;
-         Problem problem = of_length(kind < 4 ? Family::dct : Family::dst, i < 128 ? i / 8 * 2 : i - 96);
+TEST_CASE("Every length up to 512: cosine and sine", "[.soak]") {
+  // The lengths 2 to 16 get every type. Then they take turns, such that each type meets odd and even lengths.
+  soak("cosine and sine", make_all(8, 128 + 1008, [](std::uint32_t i) {
+         const std::uint32_t kind = (i + i / 8) % 8;
+         Problem problem = of_length(kind < 4 ? Family::dct : Family::dst, i < 128 ? i / 8 : i - 112);
          problem.type = static_cast<int>(kind % 4) + 1;
+         if (problem.options.shape[0] == 1) problem.family = Family::dst;
          return problem;
        }));
 }
@@ -219,14 +218,25 @@ TEST_CASE("Hundreds of random convolutions", "[.soak]") {
   soak("convolution", make_all(1000, 1200, [](std::uint32_t seed) { return random_convolution(seed, 12000); }));
 }
 
+TEST_CASE("Fused convolutions of every power of two", "[.soak]") {
+  std::vector<ConvolutionProblem> problems;
+  for (std::size_t length = 16; length <= 1 << 15; length *= 2) {
+    problems.push_back({true, 4, {.shape = {length}, .kernel_shape = {7}, .batch = 3}, true});
+    if (length >= 128 && length <= 8192) problems.push_back({true, 4, {.shape = {length, 5}, .kernel_shape = {3, 2}}});
+  }
+  soak("fused", problems);
+}
+
 TEST_CASE("Long axes", "[.soak]") {
   const FftLayout padded_rows{.strides = {1028, 1}};
   std::vector<Problem> problems{
       {Family::complex, 8, {.shape = {4096, 1024}, .axes = {0}, .signal = padded_rows, .spectrum = padded_rows}, true},
       {Family::complex, 4, {.shape = {1 << 21}}, true}};
-  for (std::size_t length = 32; length <= 1 << 20; length *= 2) {
-    problems.push_back({Family::complex, 4, {.shape = {length}, .batch = length < 1 << 18 ? 3 : 1}, true});
-    if (length <= 1 << 15) problems.push_back({Family::complex, 4, {.shape = {length, 21}, .axes = {0}}, true});
+  // With enough points for the tuning table to apply.
+  for (std::size_t length = 128; length <= 1 << 20; length *= 2) {
+    const std::size_t lines = (1 << 20) / length + 1;
+    if (length >= 4096) problems.push_back({Family::complex, 4, {.shape = {length}, .batch = lines}, true});
+    if (length <= 1 << 14) problems.push_back({Family::complex, 4, {.shape = {length, lines}, .axes = {0}}, true});
   }
   int turn = 0;
   for (const std::size_t length : {4099U, 8198U, 12289U, 19683U, 30030U, 65537U, 100000U, 1U << 17U}) {

@@ -9,7 +9,7 @@
 
 namespace scoria::detail {
 
-/// A weight on the element at one end of an axis. The values are those of the shaders' `edge_weight`.
+/// A weight on the element at one end of an axis.
 enum class FftEdge : std::uint32_t { none, root_two, root_half, real_part };
 
 struct FftAxis {

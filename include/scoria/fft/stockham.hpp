@@ -15,7 +15,7 @@
 
 namespace scoria::detail {
 
-/// All powers of two.
+/// The first three are powers of two.
 struct StockhamSettings {
   /// For each thread. 0: this shader is not used.
   std::uint32_t points = 0;
@@ -23,6 +23,8 @@ struct StockhamSettings {
   std::uint32_t tile = 0;
   /// An axis that is longer takes several dispatches.
   std::uint32_t longest = 0;
+  /// The most shared memory to use. Less takes more barriers, but lets more workgroups run at once.
+  std::uint32_t shared_bytes = UINT32_MAX;
 };
 
 [[nodiscard]] inline bool suits_stockham(const FftLines& lines) noexcept {
@@ -50,14 +52,12 @@ struct StockhamTile {
       last_radix /= points;
       ++full_stages;
     }
-    const auto is_too_large = [&] {
-      return lines * pitch() * (splits_complex ? 4 : 8) > limits.maxComputeSharedMemorySize;
-    };
-    splits_complex = is_too_large();
-    while (parts < last_radix && is_too_large()) parts *= 2;
+    const std::uint32_t wanted = (std::min)(settings.shared_bytes, limits.maxComputeSharedMemorySize);
+    splits_complex = shared_bytes() > wanted;
+    while (parts < last_radix && shared_bytes() > wanted) parts *= 2;
     const std::uint32_t most_threads =
         (std::min)(limits.maxComputeWorkGroupInvocations, limits.maxComputeWorkGroupSize[0]);
-    fits = !is_too_large() && length / points * lines <= most_threads;
+    fits = shared_bytes() <= limits.maxComputeSharedMemorySize && length / points * lines <= most_threads;
   }
 
   /// Lines that neighbouring threads take start in different banks.
@@ -66,6 +66,8 @@ struct StockhamTile {
     const std::uint32_t padded = (length + length / points) / parts;
     return across ? round_up(padded, banks) + (std::max)(banks / lines, 1U) : padded;
   }
+
+  [[nodiscard]] std::uint32_t shared_bytes() const noexcept { return lines * pitch() * (splits_complex ? 4 : 8); }
 
   [[nodiscard]] std::string macros() const {
     const auto log = [](std::uint32_t value) { return static_cast<std::uint32_t>(std::countr_zero(value)); };

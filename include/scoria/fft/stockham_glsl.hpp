@@ -74,7 +74,7 @@ void exchange(uint span, bool tile_in_use) {
   const uint part_written = PARTS == 1 ? 0 : position / (LENGTH / PARTS);
   const uint to = line * PITCH + PADDED(position % (LENGTH / PARTS));
   const uint step = PADDED(span);
-  take_seat(STORES_ACROSS);
+  if (STORES_ACROSS != LOADS_ACROSS) take_seat(STORES_ACROSS);
   const uint from = line * PITCH + PADDED(thread);
   vec2 received[POINTS];
   EACH_TURN(
@@ -111,7 +111,7 @@ Origin find_origin() {
 void load() {
   const Origin origin = find_origin();
   const uint first = origin.index + (origin.slice + thread * SLICES) * INNER;
-  EACH_POINT(x[k] = load_input(first + k * (THREADS * SLICES * INNER));)
+  EACH_POINT(x[k] = load_element(first, k * (THREADS * SLICES * INNER));)
   if (SPAN == 1) return;
   const float step = float(origin.slice % SPAN) * (-6.283185307179586 / (float(SPAN) * LENGTH));
   EACH_POINT(
@@ -123,7 +123,11 @@ void load() {
 // The inverse transform is the forward one between two conjugations.
 void convolve() {
   const uint first = find_origin().index % (AXIS * INNER) + thread * INNER;
-  EACH_POINT(x[k] = multiply(x[k], Factors(arguments.factors).at[first + k * (THREADS * INNER)]) * vec2(1, -1);)
+  const uvec2 factors = advance(arguments.factors, first * COMPLEX_BYTES);
+  EACH_POINT(x[k] = multiply(x[k], Factors(factors).at[k * (THREADS * INNER)]) * vec2(1, -1);)
+  // Adds a zero that the compiler cannot see. It would otherwise keep every twiddle of the first transform for the
+  // second, and run out of registers.
+  thread += arguments.source_sign.y;
   transform_lines(true);
   EACH_POINT(x[k] *= vec2(1, -1) / LENGTH;)
 }
@@ -132,7 +136,7 @@ void store() {
   const Origin origin = find_origin();
   if (!origin.exists) return;
   const uint first = origin.index + ((origin.slice / SPAN * LENGTH + thread) * SPAN + origin.slice % SPAN) * INNER;
-  EACH_POINT(store_output(first + k * (THREADS * SPAN * INNER), x[k]);)
+  EACH_POINT(store_element(first, k * (THREADS * SPAN * INNER), x[k]);)
 }
 
 void transform() {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <bit>
 #include <cstdint>
 #include <vector>
 
@@ -14,21 +16,81 @@ struct FftTuning {
   VkfftSettings vkfft = {};
 };
 
-/// The settings that Planning::estimate uses.
-[[nodiscard]] inline FftTuning usual_tuning(const DeviceInfo& /*device*/, const FftLines& /*lines*/) { return {}; }
+enum class FftAxisUse { rows, columns, convolved_rows, convolved_columns, double_rows, double_columns };
+
+/// The settings for the powers of two from `shortest` to `longest`.
+struct FftTuningRow {
+  Architecture architecture;
+  FftAxisUse use;
+  std::uint64_t shortest;
+  std::uint64_t longest;
+  FftTuning tuning;
+};
+
+/// From sweeps on an H200 with driver 580. Its workgroups share 48 KiB a multiprocessor, so using little shared
+/// memory wins; and reading fewer than 64 adjacent bytes wastes bandwidth.
+inline constexpr std::array<FftTuningRow, 17> fft_tuning_table{{
+    {Architecture::nvidia_hopper, FftAxisUse::rows, 4096, 4096, {{16, 4096, 4096, 10000}}},
+    {Architecture::nvidia_hopper, FftAxisUse::rows, 8192, 8192, {{32, 8192, 8192, 20000}}},
+    {Architecture::nvidia_hopper, FftAxisUse::rows, 1 << 15, 1 << 20, {{16, 8192, 1024, 20000}}},
+    {Architecture::nvidia_hopper, FftAxisUse::rows, 1 << 21, UINT64_MAX, {{16, 8192, 256, 20000}}},
+    {Architecture::nvidia_hopper, FftAxisUse::columns, 16, 128, {{}, {.coalesced_memory = 64}}},
+    {Architecture::nvidia_hopper, FftAxisUse::columns, 256, 1024, {{16, 8192, 1024, 20000}}},
+    {Architecture::nvidia_hopper, FftAxisUse::columns, 2048, 4096, {{32, 16384, 4096}}},
+    {Architecture::nvidia_hopper, FftAxisUse::columns, 8192, UINT64_MAX, {{16, 4096, 256, 12000}}},
+    {Architecture::nvidia_hopper, FftAxisUse::convolved_rows, 32, 2048, {{16, 2048, 2048, 10000}}},
+    {Architecture::nvidia_hopper, FftAxisUse::convolved_rows, 4096, 4096, {{16, 4096, 4096, 10000}}},
+    {Architecture::nvidia_hopper, FftAxisUse::convolved_rows, 8192, 8192, {{32, 8192, 8192, 20000}}},
+    {Architecture::nvidia_hopper, FftAxisUse::convolved_rows, 16384, 16384, {{32, 16384, 16384}}},
+    {Architecture::nvidia_hopper, FftAxisUse::convolved_columns, 256, 512, {{16, 4096, 512, 12000}}},
+    {Architecture::nvidia_hopper, FftAxisUse::convolved_columns, 1024, 1024, {{32, 8192, 1024, 20000}}},
+    {Architecture::nvidia_hopper, FftAxisUse::convolved_columns, 2048, 4096, {{32, 16384, 4096}}},
+    {Architecture::nvidia_hopper, FftAxisUse::double_rows, 1 << 20, UINT64_MAX, {{}, {.coalesced_memory = 128}}},
+    {Architecture::nvidia_hopper, FftAxisUse::double_columns, 16, UINT64_MAX, {{}, {.coalesced_memory = 128}}},
+}};
+
+[[nodiscard]] inline FftAxisUse use_of(const FftLines& lines) noexcept {
+  const bool is_row = lines.inner == 1;
+  if (lines.is_double) return is_row ? FftAxisUse::double_rows : FftAxisUse::double_columns;
+  if (lines.kind == FftKind::convolution) return is_row ? FftAxisUse::convolved_rows : FftAxisUse::convolved_columns;
+  return is_row ? FftAxisUse::rows : FftAxisUse::columns;
+}
+
+/// The settings that Planning::estimate uses: the table's, or else VkFFT's own.
+[[nodiscard]] inline FftTuning usual_tuning(const DeviceInfo& device, const FftLines& lines) {
+  // Large tiles would leave most of the device idle on fewer points.
+  constexpr std::uint64_t fewest_points = 1 << 20;
+  const bool is_large = lines.outer * lines.length * lines.inner >= fewest_points;
+  const bool is_covered = lines.kind == FftKind::convolution || (lines.kind == FftKind::complex && is_large);
+  if (!is_covered || !std::has_single_bit(lines.length)) return {};
+  for (const FftTuningRow& row : fft_tuning_table) {
+    const bool has_length = lines.length >= row.shortest && lines.length <= row.longest;
+    if (row.architecture == device.architecture && row.use == use_of(lines) && has_length) return row.tuning;
+  }
+  return {};
+}
+
+/// Makes VkFFT use Bluestein's algorithm for every prime above 13.
+inline constexpr FftTuning without_rader{.vkfft = {.largest_rader_prime = 17}};
 
 /// What to try, in order, until one can be planned.
 [[nodiscard]] inline std::vector<FftTuning> fallback_tunings(const DeviceInfo& device, const FftLines& lines) {
-  return {usual_tuning(device, lines), {}, {.vkfft = {.largest_rader_prime = 17}}};
+  return {usual_tuning(device, lines), {}, without_rader};
 }
 
 /// What Planning::measure compares with the usual settings.
 [[nodiscard]] inline std::vector<FftTuning> candidate_tunings(const FftLines& lines) {
-  std::vector<FftTuning> tunings{{}, {.vkfft = {.coalesced_memory = 128}}, {.vkfft = {.aim_threads = 256}}};
-  if (suits_stockham(lines)) {
-    tunings.push_back({.stockham = {16, 4096, 256}});
-    tunings.push_back({.stockham = {32, 8192, 1024}});
-    tunings.push_back({.stockham = {32, 16384, 16384}});
+  std::vector<FftTuning> tunings{{}, {.vkfft = {.aim_threads = 256}}};
+  if (lines.inner > 1 || lines.length > 2048) {
+    tunings.push_back({.vkfft = {.coalesced_memory = 64}});
+    tunings.push_back({.vkfft = {.coalesced_memory = 128}});
+    tunings.push_back({.vkfft = {.shared_memory = 16384}});
+  }
+  if (lines.length != next_fast_length(lines.length)) tunings.push_back(without_rader);
+  if (suits_stockham(lines)) tunings.push_back({{16, 2048, 4096, 10000}});
+  if (suits_stockham(lines) && lines.length >= 256) {
+    tunings.push_back({{16, 8192, 1024, 20000}});
+    tunings.push_back({{32, 16384, 16384}});
   }
   return tunings;
 }
