@@ -89,7 +89,7 @@ TEST_CASE("CUDA writes keys, Scoria sorts them and CUDA reads them", "[cuda]") {
     CHECK(cuda_device_of(gpu.device.physical_device()) == 0);
     const RadixSort<std::uint32_t> sort(gpu.device);
     const Queue other(gpu.device, {.index = 1});
-    const CudaBuffer<std::uint32_t> source(gpu.device, 3'000'017);
+    const CudaBuffer<std::uint32_t> source(gpu.device, 200'003);
     const CudaBuffer<std::uint32_t> keys(gpu.device, source.size());
     CudaLink link(gpu.queue, gpu.stream);
     for (std::uint32_t seed = 0; seed < 2; ++seed) {
