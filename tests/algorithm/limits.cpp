@@ -76,6 +76,21 @@ TEST_CASE("Only sums of doubles need a device feature", "[limits]") {
   CHECK_NOTHROW(Reduce<std::int64_t>(gpu.device));
 }
 
+TEST_CASE("Each row of the tuning table fits its devices' shared memory", "[limits]") {
+  const auto shared_bytes = [](detail::SpirvWords words, const ScanTuning& tuning) {
+    return reflect(words, "main", detail::LookBack(tuning, {}, 4).kernel_options("").constants).shared_bytes;
+  };
+  for (const auto& [architecture, limit] :
+       {std::pair{Architecture::unknown, 16384U}, {Architecture::cpu, 16384U}, {Architecture::nvidia_hopper, 49152U}}) {
+    DeviceInfo info;
+    info.architecture = architecture;
+    const AlgorithmTuning row = algorithm_tuning(info);
+    CHECK(shared_bytes(detail::spirv::scan, row.scan) <= limit);
+    CHECK(shared_bytes(detail::spirv::scan_wide, row.wide_scan) <= limit);
+    CHECK(shared_bytes(detail::spirv::select_wide, row.select) <= limit);
+  }
+}
+
 TEST_CASE("Bad tuning is refused", "[limits]") {
   const Gpu gpu;
   const auto refused = [&](const ScanTuning& tuning, std::string_view word) {
@@ -89,6 +104,15 @@ TEST_CASE("Bad tuning is refused", "[limits]") {
                 {"items"}));
   CHECK(refuses([&] { static_cast<void>(Scan<float>(gpu.device, {.threads = 1024, .items = 32})); },
                 ErrorKind::unsupported, {"shared memory"}));
+}
+
+TEST_CASE("A tuning that would outrun a CPU device's loops is refused", "[limits]") {
+  FakeDriver fake(FakeDevice{.type = VK_PHYSICAL_DEVICE_TYPE_CPU});
+  const Gpu gpu(fake);
+  const Words data(gpu.device, 100'000);
+  const Scan<uint32_t> scan(gpu.device, impatient);
+  CHECK(refuses([&] { gpu.queue.submit([&](Commands& cmd) { scan.exclusive(cmd, data, data); }); },
+                ErrorKind::unsupported, {"128 tiles"}));
 }
 
 struct CommandCounter : Observer {

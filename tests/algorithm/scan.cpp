@@ -113,8 +113,7 @@ TEST_CASE("A recorded scan reads its count anew on each replay", "[scan]") {
 TEMPLATE_TEST_CASE("Scan soak", "[.soak]", std::uint32_t, float, std::int64_t, double) {
   const Gpu gpu;
   Trials trials(gpu, 5);
-  ScanTuning hasty = algorithm_tuning(gpu.device.info()).scan;
-  hasty.patience = 1;
+  const ScanTuning hasty{.patience = 1};
   for (const Scan<TestType>& scan :
        {Scan<TestType>(gpu.device), Scan<TestType>(gpu.device, {}), Scan<TestType>(gpu.device, hasty)}) {
     for (int i = 0; i < 8; ++i) check_scan(trials, scan, trials.below(2'000'000));

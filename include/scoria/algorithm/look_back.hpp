@@ -35,6 +35,7 @@ class LookBack {
   /// Calls `dispatch(grid, board)` with a cleared board, or none if there is one tile.
   template <class Dispatch>
   void record(Commands& cmd, std::size_t count, const Dispatch& dispatch) const {
+    check_loops(cmd.device(), tiles(count));
     const Groups grid = grid_for(cmd.device(), tiles(count));
     if (tiles(count) <= 1) return dispatch(grid, Bytes());
     const Scratch board = cmd.scratch(board_bytes(count));
@@ -43,6 +44,14 @@ class LookBack {
   }
 
  private:
+  /// Without tickets or patience a tile may add up all before it, and lavapipe silently cuts long loops short.
+  void check_loops(const Device& device, std::size_t tile_count) const {
+    if (device.info().type != DeviceType::cpu || (tuning_.tickets && tuning_.patience != 0) || tile_count <= 128)
+      return;
+    fail(ErrorKind::unsupported, "On a CPU device, a tuning without tickets or patience takes at most 128 tiles, not ",
+         tile_count, ". Use the device's own tuning.");
+  }
+
   [[nodiscard]] std::size_t tiles(std::size_t count) const noexcept {
     return divide_up(count, std::size_t{tuning_.threads} * tuning_.items * (16 / sum_bytes_));
   }

@@ -56,7 +56,7 @@ class UntypedScan {
 template <Number T>
 class Scan {
  public:
-  explicit Scan(const Device& device) : Scan(device, algorithm_tuning(device.info()).scan) {}
+  explicit Scan(const Device& device) : Scan(device, tuning_for(device)) {}
   Scan(const Device& device, const ScanTuning& tuning) : scan_(device, detail::number_type<T>, tuning) {}
 
   /// `out[i]` is the sum of the elements before `in[i]`; `out[0]` is zero.
@@ -73,6 +73,11 @@ class Scan {
   [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const noexcept { return scan_.scratch_bytes(count); }
 
  private:
+  static ScanTuning tuning_for(const Device& device) {
+    const AlgorithmTuning row = algorithm_tuning(device.info());
+    return sizeof(T) == 8 ? row.wide_scan : row.scan;
+  }
+
   detail::UntypedScan scan_;
 };
 

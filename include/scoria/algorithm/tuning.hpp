@@ -18,7 +18,7 @@ struct ScanTuning {
   std::uint32_t window = 128;
   /// Polls of an earlier tile, at most 1024, before its elements are added up again instead.
   std::uint32_t patience = 256;
-  /// Hands out tiles by an atomic counter. May be off only where workgroups start in the order of their indices.
+  /// Hands out tiles by an atomic counter. Off is very slow unless workgroups start in the order of their indices.
   bool tickets = true;
 };
 
@@ -32,20 +32,24 @@ struct ReduceTuning {
 
 struct AlgorithmTuning {
   ScanTuning scan = {};
+  /// For 64-bit elements, which need twice the shared memory in the same shape.
+  ScanTuning wide_scan = {};
   ScanTuning select = {};
   ReduceTuning reduce = {};
 };
 
 /// What the dispatchers use on this device unless they are given their own.
 [[nodiscard]] inline AlgorithmTuning algorithm_tuning(const DeviceInfo& info) {
-  // Measured on an H200, driver 580.
+  // Measured on an H200, driver 580; the wide scan is the largest like shape that fits.
   if (info.architecture == Architecture::nvidia_hopper) {
-    return {.scan = {.threads = 512, .items = 15},
+    return {.scan = {.threads = 512, .items = 19, .tickets = false},
+            .wide_scan = {.threads = 512, .items = 9, .tickets = false},
             .select = {.threads = 256, .items = 16, .tickets = false},
             .reduce = {.threads = 512, .items = 16}};
   }
   // Chosen on lavapipe, where short kernels compile much sooner.
-  if (info.architecture == Architecture::cpu) return {.scan = {64, 5, 16}, .select = {64, 8, 16}, .reduce = {64, 4}};
+  if (info.architecture == Architecture::cpu)
+    return {.scan = {64, 5, 16}, .wide_scan = {64, 5, 16}, .select = {64, 8, 16}, .reduce = {64, 4}};
   return {};
 }
 
