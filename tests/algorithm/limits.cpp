@@ -80,10 +80,14 @@ TEST_CASE("Each row of the tuning table fits its devices' shared memory", "[limi
   const auto shared_bytes = [](detail::SpirvWords words, const ScanTuning& tuning) {
     return reflect(words, "main", detail::LookBack(tuning, {}, 4).kernel_options("").constants).shared_bytes;
   };
-  for (const auto& [architecture, limit] :
-       {std::pair{Architecture::unknown, 16384U}, {Architecture::cpu, 16384U}, {Architecture::nvidia_hopper, 49152U}}) {
+  for (const auto& [architecture, limit] : {std::pair{Architecture::unknown, 16384U},
+                                            {Architecture::cpu, 16384U},
+                                            {Architecture::nvidia_hopper, 16384U},
+                                            {Architecture::nvidia_hopper, 49152U}}) {
     DeviceInfo info;
     info.architecture = architecture;
+    info.limits.maxComputeWorkGroupInvocations = 1024;
+    info.limits.maxComputeSharedMemorySize = limit;
     const AlgorithmTuning row = algorithm_tuning(info);
     CHECK(shared_bytes(detail::spirv::scan, row.scan) <= limit);
     CHECK(shared_bytes(detail::spirv::scan_wide, row.wide_scan) <= limit);

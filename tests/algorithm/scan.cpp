@@ -49,6 +49,13 @@ TEST_CASE("Scan is right with the device's own tuning and with the default", "[s
   }
 }
 
+TEST_CASE("A 64-bit scan is right with the device's own tuning", "[scan]") {
+  const Gpu gpu;
+  Trials trials(gpu, 7);
+  const Scan<double> scan(gpu.device);
+  for (int i = 0; i < 4; ++i) check_scan(trials, scan, 50'003);
+}
+
 TEMPLATE_TEST_CASE("Scan needs no other workgroup to make progress", "[scan]", std::uint32_t, std::uint64_t) {
   const Gpu gpu;
   Trials trials(gpu, 3);

@@ -40,11 +40,13 @@ struct AlgorithmTuning {
 
 /// What the dispatchers use on this device unless they are given their own.
 [[nodiscard]] inline AlgorithmTuning algorithm_tuning(const DeviceInfo& info) {
-  // Measured on an H200, driver 580; the wide scan is the largest like shape that fits.
-  if (info.architecture == Architecture::nvidia_hopper) {
+  const bool is_roomy =
+      info.limits.maxComputeWorkGroupInvocations >= 512 && info.limits.maxComputeSharedMemorySize >= 49152;
+  // Measured on an H100, driver 580; the wide scan is the largest like shape that fits.
+  if (info.architecture == Architecture::nvidia_hopper && is_roomy) {
     return {.scan = {.threads = 512, .items = 19, .tickets = false},
             .wide_scan = {.threads = 512, .items = 9, .tickets = false},
-            .select = {.threads = 256, .items = 16, .tickets = false},
+            .select = {.threads = 512, .items = 16, .tickets = false},
             .reduce = {.threads = 512, .items = 16}};
   }
   // Chosen on lavapipe, where short kernels compile much sooner.
