@@ -26,8 +26,9 @@ layout(push_constant) uniform Arguments {
   uint row_length;
 };
 
-shared uint job_counts[3];
-shared uint job_starts[3];
+// One longer than `limits`: glslang 12 would give arrays of one length the same stride, which shared memory forbids.
+shared uint job_counts[4];
+shared uint job_starts[4];
 shared uint most_rounds;
 shared uvec4 huge_segments[THREADS];  // start, length, first large job, first merge job
 shared uint huge_count;
