@@ -188,7 +188,10 @@ TEST_CASE("Random transforms match FFTW") {
 
 TEST_CASE("Random convolutions match their definition") {
   const Gpu gpu;
-  check_all(gpu.queue, make_all(0, 8, [](std::uint32_t seed) { return random_convolution(seed, 300); }));
+  auto problems = make_all(0, 8, [](std::uint32_t seed) { return random_convolution(seed, 300); });
+  // For NVIDIA, VkFFT's fused shader for 21 rows does not compile.
+  problems.push_back({true, 4, {.shape = {21, 63}, .kernel_shape = {2, 2}}});
+  check_all(gpu.queue, problems);
 }
 
 TEST_CASE("Every length up to 512: complex", "[.soak]") {
@@ -225,6 +228,14 @@ TEST_CASE("Fused convolutions of every power of two", "[.soak]") {
     if (length >= 128 && length <= 8192) problems.push_back({true, 4, {.shape = {length, 5}, .kernel_shape = {3, 2}}});
   }
   soak("fused", problems);
+}
+
+TEST_CASE("Primes below powers of two and above them", "[.soak]") {
+  std::vector<Problem> problems;
+  for (const std::size_t length : {127U, 509U, 1009U, 2039U, 4093U, 4099U, 8191U}) {
+    problems.push_back({Family::complex, 4, {.shape = {length}, .batch = 5, .centered = length % 4 == 1}, true});
+  }
+  soak("primes", problems);
 }
 
 TEST_CASE("Long axes", "[.soak]") {

@@ -172,6 +172,7 @@ TEST_CASE("The power-of-two shader matches FFTW however its tile is cut") {
   };
   CHECK(matches(detail::FftKind::complex, {256}, {8, 512, 256}));
   CHECK(matches(detail::FftKind::complex, {2048}, {4, 32, 16}));
+  CHECK(matches(detail::FftKind::complex, {29}, {4, 128, 64}));
   CHECK(matches(detail::FftKind::convolution, {32, 5}, {4, 128, 32}));
 }
 
@@ -234,6 +235,16 @@ TEST_CASE("Measured choices and shaders are cached, and damaged ones rebuilt") {
   CHECK(timings_made() == 0);
   for (const auto& file : folder.entries()) std::filesystem::resize_file(file, std::filesystem::file_size(file) - 1);
   CHECK(timings_made() > 2);
+  CHECK(fake.live_objects().empty());
+}
+
+TEST_CASE("Plans with tables and scratch leave nothing behind") {
+  FakeDriver fake;
+  {
+    const Gpu gpu(fake);
+    const Fft<float> with_tables(gpu.device, {.shape = {71, 1500}});
+    CHECK(RealFft<float>(gpu.device, {.shape = {1 << 17}}).scratch_bytes() >= 4 << 17);
+  }
   CHECK(fake.live_objects().empty());
 }
 

@@ -31,7 +31,8 @@ struct ConvolutionPlans {
     try {
       if (routes.may_fuse()) return {planner, routes.for_signal(true), "Convolution"};
     } catch (const Error& error) {
-      if (error.kind() != ErrorKind::unsupported || error.result() != VK_SUCCESS) throw;
+      // For some lengths VkFFT writes a fused shader that does not compile.
+      if (!is_unsuited(error)) throw;
     }
     return {planner, routes.for_signal(false), "Convolution"};
   }

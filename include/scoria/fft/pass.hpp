@@ -125,14 +125,16 @@ void transform() {
   return program;
 }
 
-/// The dispatches of one task. The first reads the source and the last writes the target; all between is in scratch.
+/// The dispatches of one task. The first reads the source and the last writes the target. What the program keeps in
+/// its data in between goes to the target if that has the same form, and otherwise to scratch.
 class FftPass {
  public:
   FftPass(const Device& device, const ArrangedTask& task, const FftTuning& tuning) : name_(task.name()) {
     const FftProgram program = generate(device, task, tuning);
     temporary_bytes_ = round_up(program.temporary_bytes, 256);
     const std::size_t count = program.steps.size();
-    for (std::size_t i = 1; i < count; ++i) {
+    const bool target_can_serve = is_dense(task.target) && task.target.bytes() == task.dense_bytes;
+    for (std::size_t i = 1; i < count && !target_can_serve; ++i) {
       if (program.steps[i].buffers[0] == FftProgram::data) work_bytes_ = task.dense_bytes;
     }
     if (const std::uint64_t limit = largest_scratch(device.info()); scratch_bytes() > limit) {
@@ -160,8 +162,8 @@ class FftPass {
   void operator()(Commands& cmd, const ByteRange& source, const ByteRange& target, const ByteRange& factors,
                   const ByteRange& scratch, const FftScaling& scaling) const {
     const auto between = [&](std::size_t buffer) {
-      return buffer == FftProgram::temporary ? ByteRange{scratch.owner, scratch.offset, temporary_bytes_}
-                                             : ByteRange{scratch.owner, scratch.offset + temporary_bytes_, work_bytes_};
+      if (buffer == FftProgram::temporary) return ByteRange{scratch.owner, scratch.offset, temporary_bytes_};
+      return work_bytes_ == 0 ? target : ByteRange{scratch.owner, scratch.offset + temporary_bytes_, work_bytes_};
     };
     for (const FftKernel& kernel : kernels_) {
       kernel(cmd, &kernel == &kernels_.front() ? source : between(kernel.input()),

@@ -12,6 +12,11 @@
 
 namespace scoria::detail {
 
+/// Whether planning failed for its settings, so that others may work, rather than for the state of the device.
+[[nodiscard]] inline bool is_unsuited(const Error& error) noexcept {
+  return (error.kind() == ErrorKind::unsupported || error.kind() == ErrorKind::shader) && error.result() == VK_SUCCESS;
+}
+
 /// Chooses the settings for each task and compiles it. Equal tasks share a pass.
 class FftPlanner {
  public:
@@ -39,8 +44,7 @@ class FftPlanner {
     try {
       return std::make_shared<const FftPass>(device_, task, tuning);
     } catch (const Error& error) {
-      const bool is_unsuited = error.kind() == ErrorKind::unsupported || error.kind() == ErrorKind::shader;
-      if (!is_unsuited || error.result() != VK_SUCCESS) throw;
+      if (!is_unsuited(error)) throw;
       return nullptr;
     }
   }

@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 
+#include <scoria/fft/chirp.hpp>
 #include <scoria/fft/shader.hpp>
 #include <scoria/fft/stockham_glsl.hpp>
 
@@ -28,8 +29,9 @@ struct StockhamSettings {
 };
 
 [[nodiscard]] inline bool suits_stockham(const FftLines& lines) noexcept {
-  return (lines.kind == FftKind::complex || lines.kind == FftKind::convolution) && !lines.is_double &&
-         lines.length >= 16 && std::has_single_bit(lines.length);
+  if (lines.is_double || lines.length < 16) return false;
+  if (!std::has_single_bit(lines.length)) return lines.kind == FftKind::complex && lines.inner == 1;
+  return lines.kind == FftKind::complex || lines.kind == FftKind::convolution;
 }
 
 /// A macro that repeats its argument with a constant `index` from 0 to `count`. Drivers take many times as long to
@@ -97,27 +99,47 @@ struct StockhamTile {
 
 /// One dispatch that takes an axis from transforms of `span` to transforms of `span * tile.length`.
 [[nodiscard]] inline FftStep stockham_step(const FftLines& axis, std::uint32_t span, const StockhamTile& tile) {
-  const std::uint64_t line_count = axis.outer * axis.inner * (axis.length / tile.length);
+  const std::uint64_t line_count = axis.outer * axis.inner * divide_up(axis.length, tile.length);
   return {
       concat(glsl_number("AXIS", axis.length), glsl_number("INNER", axis.inner), glsl_number("LINE_COUNT", line_count),
              glsl_number("SPAN", span), glsl_flag("STORES_ACROSS", axis.inner > 1 || span > 1),
-             glsl_flag("CONVOLVES", axis.kind == FftKind::convolution), tile.macros(), stockham_glsl),
+             glsl_flag("CONVOLVES", axis.kind == FftKind::convolution),
+             glsl_macro("CHIRPS", axis.length < tile.length ? 1 : 0), tile.macros(), stockham_glsl),
       {static_cast<std::uint32_t>(divide_up(line_count, tile.lines)), 1, 1},
       {}};
 }
 
-[[nodiscard]] inline FftProgram generate_stockham(const FftLines& axis, const StockhamSettings& settings,
-                                                  const VkPhysicalDeviceLimits& limits) {
+[[nodiscard]] inline FftProgram tile_refusal() {
   FftProgram refused;
   refused.refusal = "the tile does not fit";
+  return refused;
+}
+
+/// Rows of any length, as a convolution in one dispatch.
+[[nodiscard]] inline FftProgram generate_bluestein(const FftLines& axis, const StockhamSettings& settings,
+                                                   const VkPhysicalDeviceLimits& limits) {
+  if (chirp_period(axis.length) > settings.longest) return tile_refusal();
+  const StockhamTile tile(static_cast<std::uint32_t>(chirp_period(axis.length)), false, settings, limits);
+  if (!tile.fits) return tile_refusal();
+  FftProgram program;
+  program.buffers.push_back(as_float_table(chirp(static_cast<std::size_t>(axis.length))));
+  program.buffers.push_back(as_float_table(chirp_spectrum(static_cast<std::size_t>(axis.length))));
+  program.steps.push_back(stockham_step(axis, 1, tile));
+  program.steps[0].buffers = {FftProgram::data, FftProgram::data, FftProgram::first_table, FftProgram::first_table + 1};
+  return program;
+}
+
+[[nodiscard]] inline FftProgram generate_stockham(const FftLines& axis, const StockhamSettings& settings,
+                                                  const VkPhysicalDeviceLimits& limits) {
+  if (!std::has_single_bit(axis.length)) return generate_bluestein(axis, settings, limits);
   const auto bits = static_cast<std::uint32_t>(std::countr_zero(axis.length));
   const std::uint32_t count = divide_up(bits, static_cast<std::uint32_t>(std::countr_zero(settings.longest)));
-  if (count > 1 && axis.kind == FftKind::convolution) return refused;
+  if (count > 1 && axis.kind == FftKind::convolution) return tile_refusal();
   FftProgram program;
   for (std::uint32_t i = 0, done = 0; i < count; ++i) {
     const std::uint32_t taken = (bits - done) / (count - i);
     const StockhamTile tile(1U << taken, axis.inner > 1 || count > 1, settings, limits);
-    if (!tile.fits) return refused;
+    if (!tile.fits) return tile_refusal();
     FftStep step = stockham_step(axis, 1U << done, tile);
     // The steps between the first and the last read one buffer and write the other.
     step.buffers = {i % 2 == 0 ? FftProgram::data : FftProgram::temporary,

@@ -8,9 +8,10 @@ namespace scoria::detail {
 inline constexpr std::string_view stockham_glsl = R"glsl(
 // A workgroup transforms LINES lines of LENGTH points, in stages of radix POINTS and a last of what remains. Before
 // each stage and after the last, thread t of a line holds the points t + k * THREADS.
-// A longer axis takes several dispatches, which relate to it as the stages do to a line.
+// A longer axis takes several dispatches, which relate to it as the stages do to a line. With CHIRPS, the axis
+// is shorter than a line and is transformed by Bluestein's algorithm.
 const uint THREADS = LENGTH / POINTS;
-const uint SLICES = AXIS / LENGTH;
+const uint SLICES = CHIRPS == 1 ? 1 : AXIS / LENGTH;
 layout(local_size_x = THREADS * LINES) in;
 
 #if SPLITS_COMPLEX
@@ -121,9 +122,7 @@ void load() {
 }
 
 // The inverse transform is the forward one between two conjugations.
-void convolve() {
-  const uint first = find_origin().index % (AXIS * INNER) + thread * INNER;
-  const uvec2 factors = advance(arguments.factors, first * COMPLEX_BYTES);
+void convolve(uvec2 factors) {
   EACH_POINT(x[k] = multiply(x[k], Factors(factors).at[k * (THREADS * INNER)]) * vec2(1, -1);)
   // Adds a zero that the compiler cannot see. It would otherwise keep every twiddle of the first transform for the
   // second, and run out of registers.
@@ -139,13 +138,41 @@ void store() {
   EACH_POINT(store_element(first, k * (THREADS * SPAN * INNER), x[k]);)
 }
 
+#if CHIRPS
+// The chirp is zero past the axis, so a thread there may load any point of its line.
+void transform() {
+  take_seat(false);
+  const Origin origin = find_origin();
+  const uvec2 chirp = advance(arguments.tables[0], thread * COMPLEX_BYTES);
+  EACH_POINT(
+    const bool inside = thread + k * THREADS < AXIS;
+    if (k * THREADS >= AXIS) x[k] = vec2(0);
+    else if ((k + 1) * THREADS <= AXIS) x[k] = load_element(origin.index + thread, k * THREADS);
+    else x[k] = load_element(origin.index, inside ? thread + k * THREADS : 0);
+  )
+  EACH_POINT(if (k * THREADS < AXIS) x[k] = multiply(x[k], Factors(chirp).at[k * THREADS]);)
+  transform_lines(false);
+  convolve(advance(arguments.tables[1], thread * COMPLEX_BYTES));
+  // From the new `thread`, so that the chirp is loaded again rather than kept in registers.
+  const uvec2 again = advance(arguments.tables[0], thread * COMPLEX_BYTES);
+  EACH_POINT(if (k * THREADS < AXIS) x[k] = multiply(x[k], Factors(again).at[k * THREADS]);)
+  if (!origin.exists) return;
+  EACH_POINT(if (k * THREADS < AXIS && thread + k * THREADS < AXIS) {
+    store_element(origin.index + thread, k * THREADS, x[k]);
+  })
+}
+#else
 void transform() {
   take_seat(LOADS_ACROSS);
   load();
   transform_lines(false);
-  if (CONVOLVES) convolve();
+  if (CONVOLVES) {
+    const uint first = find_origin().index % (AXIS * INNER) + thread * INNER;
+    convolve(advance(arguments.factors, first * COMPLEX_BYTES));
+  }
   store();
 }
+#endif
 )glsl";
 
 }  // namespace scoria::detail

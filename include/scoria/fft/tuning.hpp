@@ -56,8 +56,22 @@ inline constexpr std::array<FftTuningRow, 17> fft_tuning_table{{
   return is_row ? FftAxisUse::rows : FftAxisUse::columns;
 }
 
+/// Whether to pad to a power of two. VkFFT has fast code for primes below 89, and pads less while that fits one pass.
+[[nodiscard]] inline bool prefers_chirp(const FftLines& lines) noexcept {
+  if (!suits_stockham(lines)) return false;
+  std::uint64_t rest = lines.length;
+  for (std::uint64_t factor = 2; factor < 89; ++factor) {
+    while (rest % factor == 0) rest /= factor;
+  }
+  return rest > 1 && (lines.length > 3072 || 2 * chirp_period(lines.length) <= 5 * lines.length);
+}
+
 /// The settings that Planning::estimate uses: the table's, or else VkFFT's own.
-[[nodiscard]] inline FftTuning usual_tuning(const DeviceInfo& device, const FftLines& lines) {
+[[nodiscard]] inline FftTuning usual_tuning(const DeviceInfo& device, FftLines lines) {
+  if (prefers_chirp(lines)) {
+    lines.kind = FftKind::convolution;
+    lines.length = chirp_period(lines.length);
+  }
   // Large tiles would leave most of the device idle on fewer points.
   constexpr std::uint64_t fewest_points = 1 << 20;
   const bool is_large = lines.outer * lines.length * lines.inner >= fewest_points;
