@@ -26,7 +26,14 @@ namespace scoria::detail {
       wanted -= count;
     }
   };
-  take(options.compute_queues, can_compute);
+  // Once a device has a graphics queue, NVIDIA's driver leaves all its compute work 48 KiB of shared memory a
+  // multiprocessor, a fraction of what there is.
+  if (info.vendor == Vendor::nvidia) {
+    take(options.compute_queues, [](const VkQueueFamilyProperties& family) {
+      return can_compute(family) && (family.queueFlags & VK_QUEUE_GRAPHICS_BIT) == 0;
+    });
+  }
+  if (plan.empty()) take(options.compute_queues, can_compute);
   take(options.transfer_queues, [](const VkQueueFamilyProperties& family) {
     return (family.queueFlags & ~VkQueueFlags{VK_QUEUE_SPARSE_BINDING_BIT | VK_QUEUE_PROTECTED_BIT}) ==
            VK_QUEUE_TRANSFER_BIT;
