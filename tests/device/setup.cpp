@@ -154,6 +154,12 @@ TEST_CASE("Any arrangement of queue families works") {
   CHECK(refuses([&] { Device(gpu.instance, {.compute_queues = 9}); }, ErrorKind::invalid_argument, {"at most 8"}));
 }
 
+TEST_CASE("An NVIDIA device gets no queue of the graphics family") {
+  FakeDriver fake(FakeDevice{.vendor = 0x10DE, .families = {{}, {compute_family}}});
+  const Gpu gpu(fake);
+  CHECK(gpu.device.state().families == std::vector<std::uint32_t>{1});
+}
+
 TEST_CASE("Feature::float64 computes in double precision") {
   Gpu gpu({.required = {Feature::float64}});
   const Buffer<double> value = gpu.queue.upload(std::vector{1 + 0x1p-40});
