@@ -27,26 +27,27 @@ struct FftTuningRow {
   FftTuning tuning;
 };
 
-/// From sweeps on an H200 with driver 580. Its workgroups share 48 KiB a multiprocessor, so using little shared
-/// memory wins; and reading fewer than 64 adjacent bytes wastes bandwidth.
-inline constexpr std::array<FftTuningRow, 17> fft_tuning_table{{
+/// From sweeps on an H100 with driver 580; lengths between those swept take a neighbour's row. Where it costs little, a
+/// row uses little shared memory, of which a device with a graphics queue has only 48 KiB a multiprocessor.
+inline constexpr std::array<FftTuningRow, 18> fft_tuning_table{{
     {Architecture::nvidia_hopper, FftAxisUse::rows, 4096, 4096, {{16, 4096, 4096, 10000}}},
-    {Architecture::nvidia_hopper, FftAxisUse::rows, 8192, 8192, {{32, 8192, 8192, 20000}}},
-    {Architecture::nvidia_hopper, FftAxisUse::rows, 1 << 15, 1 << 20, {{16, 8192, 1024, 20000}}},
-    {Architecture::nvidia_hopper, FftAxisUse::rows, 1 << 21, UINT64_MAX, {{16, 8192, 256, 20000}}},
-    {Architecture::nvidia_hopper, FftAxisUse::columns, 16, 128, {{}, {.coalesced_memory = 64}}},
+    {Architecture::nvidia_hopper, FftAxisUse::rows, 8192, 8192, {{16, 8192, 8192, 20000}}},
+    {Architecture::nvidia_hopper, FftAxisUse::rows, 1 << 15, 1 << 16, {{16, 8192, 256}}},
+    {Architecture::nvidia_hopper, FftAxisUse::rows, 1 << 17, 1 << 24, {{32, 16384, 4096}}},
+    {Architecture::nvidia_hopper, FftAxisUse::rows, 1 << 25, UINT64_MAX, {{16, 8192, 256, 20000}}},
+    {Architecture::nvidia_hopper, FftAxisUse::columns, 16, 128, {{}, {.coalesced_memory = 128}}},
     {Architecture::nvidia_hopper, FftAxisUse::columns, 256, 1024, {{16, 8192, 1024, 20000}}},
     {Architecture::nvidia_hopper, FftAxisUse::columns, 2048, 4096, {{32, 16384, 4096}}},
     {Architecture::nvidia_hopper, FftAxisUse::columns, 8192, UINT64_MAX, {{16, 4096, 256, 12000}}},
-    {Architecture::nvidia_hopper, FftAxisUse::convolved_rows, 32, 2048, {{16, 2048, 2048, 10000}}},
+    {Architecture::nvidia_hopper, FftAxisUse::convolved_rows, 32, 2048, {{16, 2048, 2048}}},
     {Architecture::nvidia_hopper, FftAxisUse::convolved_rows, 4096, 4096, {{16, 4096, 4096, 10000}}},
     {Architecture::nvidia_hopper, FftAxisUse::convolved_rows, 8192, 8192, {{32, 8192, 8192, 20000}}},
     {Architecture::nvidia_hopper, FftAxisUse::convolved_rows, 16384, 16384, {{32, 16384, 16384}}},
     {Architecture::nvidia_hopper, FftAxisUse::convolved_columns, 256, 512, {{16, 4096, 512, 12000}}},
     {Architecture::nvidia_hopper, FftAxisUse::convolved_columns, 1024, 1024, {{32, 8192, 1024, 20000}}},
     {Architecture::nvidia_hopper, FftAxisUse::convolved_columns, 2048, 4096, {{32, 16384, 4096}}},
-    {Architecture::nvidia_hopper, FftAxisUse::double_rows, 1 << 20, UINT64_MAX, {{}, {.coalesced_memory = 128}}},
-    {Architecture::nvidia_hopper, FftAxisUse::double_columns, 16, UINT64_MAX, {{}, {.coalesced_memory = 128}}},
+    {Architecture::nvidia_hopper, FftAxisUse::double_columns, 16, 256, {{}, {.coalesced_memory = 128}}},
+    {Architecture::nvidia_hopper, FftAxisUse::double_columns, 4096, UINT64_MAX, {{}, {.coalesced_memory = 128}}},
 }};
 
 [[nodiscard]] inline FftAxisUse use_of(const FftLines& lines) noexcept {
