@@ -135,7 +135,8 @@ Result sort_segmented(Context& context) {
     sort(cmd, keys.row(0, count), scoria::Segments::offsets(device_offsets));
   };
   const Work work{.prepare = [&](Commands& cmd) { keys.restore(cmd); }, .run = run};
-  Result result{.ours = {time_on_device(context, work)}, .peer_name = "CUB"};
+  const std::size_t scratch = sort.scratch_bytes(count, scoria::Segments::offsets(device_offsets));
+  Result result{.ours = {time_on_device(context, work), scratch}, .peer_name = "CUB"};
   require(keys_are_sorted(input, keys.download(), segment_of), "our keys are wrong");
   if constexpr (cuda::built) {
     if (context.has_cuda) {
@@ -166,6 +167,41 @@ void add_pairs(const std::string& kind, unsigned log_count) {
   });
 }
 
+/// A 2^26 case with other tiles for the passes, on each path that sweeps.
+void add_sweeps(const std::string& name, std::size_t key_bytes, std::size_t value_bytes,
+                Result (*sort)(Context&, const scoria::SortTuning&, std::size_t)) {
+  for (const scoria::SortPath path : {scoria::SortPath::atomic_sweep, scoria::SortPath::ballot_sweep}) {
+    for (const scoria::SortTile tile : {scoria::SortTile{128, 16},
+                                        {256, 8},
+                                        {256, 12},
+                                        {256, 16},
+                                        {256, 21},
+                                        {256, 32},
+                                        {256, 42},
+                                        {512, 8},
+                                        {512, 16}}) {
+      const std::string variant = (path == scoria::SortPath::atomic_sweep ? "/atomic." : "/ballot.") +
+                                  std::to_string(tile.threads) + "x" + std::to_string(tile.rows);
+      add_sweep(name + variant, [=](Context& context) {
+        scoria::SortTuning tuning = scoria::sort_tuning(context.device.info(), key_bytes, value_bytes);
+        if (tuning.path == scoria::SortPath::portable) throw Skipped("this device has no sweep path");
+        tuning.path = path;
+        tuning.pass = tile;
+        return sort(context, tuning, context.size(std::size_t{1} << 26U));
+      });
+    }
+  }
+}
+
+template <class Key>
+Result sweep_keys(Context& context, const scoria::SortTuning& tuning, std::size_t count) {
+  return sort_keys(context, scoria::RadixSort<Key>(context.device, tuning), count, uniform<Key>);
+}
+
+Result sweep_pairs(Context& context, const scoria::SortTuning& tuning, std::size_t count) {
+  return sort_pairs(context, scoria::RadixSort<uint32_t, uint32_t>(context.device, tuning), count);
+}
+
 const Topic sort_topic([] {
   for (const unsigned log_count : {10U, 14U, 17U, 20U, 24U, 26U, 28U}) add_keys("u32", log_count, uniform<uint32_t>);
   for (const unsigned log_count : {20U, 26U}) add_pairs<uint32_t>("pairs", log_count);
@@ -179,6 +215,9 @@ const Topic sort_topic([] {
   add_keys("u32_zipf", 26, zipf);
   add_case("sort.indirect.24", sort_indirect);
   add_case("sort.segmented.24", sort_segmented);
+  add_sweeps("sort.u32.26", 4, 0, sweep_keys<uint32_t>);
+  add_sweeps("sort.u64.26", 8, 0, sweep_keys<uint64_t>);
+  add_sweeps("sort.pairs.26", 4, 4, sweep_pairs);
 });
 
 }  // namespace

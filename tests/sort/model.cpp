@@ -53,6 +53,7 @@ Bits make_keys(const SortTypes& types, std::size_t count, Spread spread, std::mt
   for (std::uint64_t& value : pool) value = random();
   const auto cut = static_cast<std::uint32_t>(1 + random() % width);
   const std::uint64_t stride = low_bits(width - 2) / (count + 1);
+  const bool without_nan = types.kind == Kind::floating && random() % 2 == 0;
   Bits keys(count);
   for (std::size_t i = 0; i < count; ++i) {
     const std::uint64_t draw = random();
@@ -90,6 +91,8 @@ Bits make_keys(const SortTypes& types, std::size_t count, Spread spread, std::mt
         break;
     }
     keys[i] &= low_bits(width);
+    // Floats without a NaN take a path of their own.
+    if (without_nan && number_of(types, keys[i], {}).is_nan) keys[i] ^= std::uint64_t{1} << (width - 3);
   }
   return keys;
 }

@@ -53,11 +53,11 @@ TEST_CASE("Each path sorts pairs stably at every boundary", "[subgroups]") {
 TEST_CASE("Every type of key and size of value sorts") {
   const auto [types, path] = GENERATE(table<SortTypes, SortPath>({
       {{4, Kind::unsigned_integer, 0}, SortPath::atomic_sweep},
-      {{4, Kind::floating, 0}, SortPath::ballot_sweep},
-      {{4, Kind::signed_integer, 12}, SortPath::atomic_sweep},
+      {{4, Kind::floating, 0}, SortPath::atomic_sweep},
+      {{4, Kind::signed_integer, 12}, SortPath::ballot_sweep},
       {{8, Kind::unsigned_integer, 4}, SortPath::atomic_sweep},
       {{8, Kind::signed_integer, 0}, SortPath::portable},
-      {{8, Kind::floating, 8}, SortPath::ballot_sweep},
+      {{8, Kind::floating, 8}, SortPath::atomic_sweep},
       {{2, Kind::floating, 4}, SortPath::atomic_sweep},
       {{2, Kind::signed_integer, 0}, SortPath::portable},
       {{1, Kind::unsigned_integer, 4}, SortPath::ballot_sweep},
@@ -92,9 +92,9 @@ TEST_CASE("Tiles that never publish are counted by the tiles after them", "[subg
 }
 
 TEST_CASE("Atomics that serve lanes out of order are caught, and the tile is ranked again", "[subgroups]") {
+  const SortTypes types = GENERATE(u32_pairs, SortTypes{4, Kind::unsigned_integer, 0});
   const Gpu gpu;
-  const SortKernels kernels(gpu.device, u32_pairs, small_tuning(gpu.device, SortPath::atomic_sweep),
-                            {.lane_order = true});
+  const SortKernels kernels(gpu.device, types, small_tuning(gpu.device, SortPath::atomic_sweep), {.lane_order = true});
   std::mt19937_64 random(5);
   run_spreads(gpu.queue, kernels, random);
 }

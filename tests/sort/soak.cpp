@@ -1,8 +1,6 @@
 // Long runs for a real GPU, with its own row of the tuning table. Run them by name or with "[soak]"; Catch2's
 // --rng-seed varies them, so that several processes can share the work.
 #include <cstdint>
-#include <limits>
-#include <numeric>
 #include <random>
 #include <vector>
 
@@ -35,6 +33,55 @@ TEST_CASE("Soak: every type at every boundary of the device's tuning", "[.soak]"
         run_trial(gpu.queue, kernels, draw_segments(types, 1000000, longest, random), random);
       }
     }
+  }
+}
+
+/// Whether `order` is the stable sort of `keys`. Linear, so that the GPU sets the pace.
+template <class Key>
+bool is_stable_order(const std::vector<Key>& keys, const std::vector<std::uint32_t>& order) {
+  const Key* key = keys.data();
+  const std::uint32_t* index = order.data();
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    if (index[i] >= order.size()) return false;
+    if (i > 0 &&
+        !(key[index[i - 1]] < key[index[i]] || (key[index[i - 1]] == key[index[i]] && index[i - 1] < index[i])))
+      return false;
+  }
+  return true;
+}
+
+/// Random stretches of one pool of keys, each argsorted and sorted alone.
+template <class Key>
+void soak_large_sorts(const Gpu& gpu, Spread spread, int rounds, std::mt19937_64& random) {
+  const Bits bits = make_keys({sizeof(Key), Kind::unsigned_integer, 0}, 3'000'000, spread, random);
+  const std::vector<Key> pool(bits.begin(), bits.end());
+  const Buffer<Key> all = gpu.queue.upload(pool);
+  const Buffer<Key> sorted(gpu.device, pool.size());
+  const Buffer<std::uint32_t> order(gpu.device, pool.size());
+  const RadixSort<Key> sort(gpu.device);
+  for (int round = 0; round < rounds; ++round) {
+    const std::size_t count = 270'000 + (random() % 2'700'000 >> random() % 4);
+    const std::size_t first = random() % (pool.size() - count);
+    INFO(sizeof(Key) << "-byte keys, spread " << static_cast<int>(spread) << ", " << count << " from " << first);
+    gpu.queue.submit([&](Commands& cmd) {
+      sort.argsort(cmd, all.subspan(first, count), order.subspan(0, count));
+      sort.sort_copy(cmd, all.subspan(first, count), sorted.subspan(0, count));
+    });
+    const std::vector<Key> keys(pool.data() + first, pool.data() + first + count);
+    const std::vector<std::uint32_t> found = gpu.queue.download(order.subspan(0, count));
+    REQUIRE(is_stable_order(keys, found));
+    std::vector<Key> expected(count);
+    for (std::size_t i = 0; i < count; ++i) expected[i] = keys[found[i]];
+    REQUIRE((gpu.queue.download(sorted.subspan(0, count)) == expected));
+  }
+}
+
+TEST_CASE("Soak: a thousand large sorts", "[.soak]") {
+  const Gpu gpu;
+  std::mt19937_64 random(Catch::getSeed());
+  for (int spread = 0; spread < spread_count; ++spread) {
+    soak_large_sorts<std::uint32_t>(gpu, static_cast<Spread>(spread), 25, random);
+    soak_large_sorts<std::uint64_t>(gpu, static_cast<Spread>(spread), 25, random);
   }
 }
 

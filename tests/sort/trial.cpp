@@ -163,7 +163,7 @@ std::vector<std::size_t> boundary_sizes(const SortTuning& tuning, std::size_t la
         std::size_t{8} * tuning.large_local.keys(), past_merging, next_multiple(past_merging, tuning.short_pass.keys()),
         next_multiple(past_merging, tuning.histogram.keys()), std::size_t{tuning.short_pass_below},
         next_multiple(std::max<std::size_t>(past_merging, tuning.short_pass_below), tuning.pass.keys()),
-        std::size_t{tuning.indirect_from}, std::size_t{tuning.finish_from}}) {
+        16 * std::size_t{tuning.pass.keys()}, std::size_t{tuning.finish_from}}) {
     if (edge != 0 && edge <= largest) sizes.insert(sizes.end(), {edge - 1, edge, edge + 1});
   }
   std::sort(sizes.begin(), sizes.end());
@@ -177,6 +177,8 @@ SortTuning small_tuning(const Device& device, SortPath path) {
   const std::uint32_t threads = std::max(64U, tuning.lanes);
   tuning.pass = tuning.short_pass = {threads, 3};
   tuning.short_pass_below = 0;
+  tuning.pass_groups = path == SortPath::atomic_sweep ? 3 : 12;
+  tuning.most_tiles = path == SortPath::atomic_sweep ? 0 : 4;
   tuning.histogram = {threads, 2};
   tuning.histogram_copies = 2;
   tuning.histogram_groups = 5;
@@ -185,7 +187,6 @@ SortTuning small_tuning(const Device& device, SortPath path) {
   tuning.look_ahead = 2;
   tuning.patience = 16;
   tuning.merge_up_to = 1500;
-  tuning.indirect_from = 3000;
   tuning.finish_from = 4000;
   return tuning;
 }

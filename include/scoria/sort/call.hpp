@@ -119,6 +119,8 @@ class SortCall {
   [[nodiscard]] bool in_place() const noexcept { return same(data_.source.keys, data_.result.keys); }
   [[nodiscard]] bool is_argsort() const noexcept { return data_.argsort; }
 
+  [[nodiscard]] VkDeviceAddress any_address() const noexcept { return data_.source.keys.address() / 16 * 16; }
+
   void take_scratch(std::uint64_t bytes, Part spare_keys, Part spare_values, Part result_keys = {}) {
     if (is_given(options_.scratch)) {
       checks_.expect_room("scratch", options_.scratch.size(), static_cast<std::size_t>(bytes), "see scratch_bytes");
@@ -233,6 +235,9 @@ void record_steps(const SortCall& call, const std::vector<SortStep>& steps, Disp
     dispatch(step);
   }
 }
+
+/// As in shaders/sort_local.comp.
+enum class LocalWork : std::uint32_t { runs, list, windows };
 
 /// As in shaders/plan.glsl.
 inline constexpr std::uint32_t merge_ways = 8;

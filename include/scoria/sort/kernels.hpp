@@ -30,6 +30,7 @@ enum class SortKernel {
   histogram,
   plan,
   pass,
+  mirroring_pass,
   short_pass,
   count,
   scan,
@@ -47,7 +48,6 @@ struct SortFaults {
   bool lane_order = false;
   /// Not 0: every tile with this period publishes nothing.
   std::uint32_t silent_tiles = 0;
-  std::uint32_t experiment = 0;
 };
 
 /// The kernels of a sort for one set of types, each compiled when it is first needed.
@@ -77,6 +77,7 @@ class SortKernels {
       case SortKernel::histogram:
         return tuning_.histogram;
       case SortKernel::pass:
+      case SortKernel::mirroring_pass:
       case SortKernel::count:
       case SortKernel::scan:
         return tuning_.pass;
@@ -110,6 +111,7 @@ class SortKernels {
       case SortKernel::plan:
         return make(which, "sort plan", spirv::sort_plan);
       case SortKernel::pass:
+      case SortKernel::mirroring_pass:
       case SortKernel::short_pass:
         return make_ranking(which, "sort pass", for_keys(spirv::sort_pass, spirv::sort_pass_narrow),
                             spirv::sort_pass_portable,
@@ -117,7 +119,9 @@ class SortKernels {
                              {10, tuning_.patience},
                              {11, faults_.silent_tiles},
                              {12, tuning_.path != SortPath::portable},
-                             {13, tuning_.tickets}});
+                             {13, tuning_.tickets},
+                             {17, tuning_.most_tiles},
+                             {19, which == SortKernel::mirroring_pass}});
       case SortKernel::count:
         return make(which, "sort count", spirv::sort_count);
       case SortKernel::scan:
@@ -141,6 +145,18 @@ class SortKernels {
                                                                                                              : plain;
   }
 
+  /// A counter is a whole word where there is room for that, and otherwise half of one.
+  [[nodiscard]] std::uint32_t counter_sharers(SortKernel which) const noexcept {
+    const SortTile shape = tile(which);
+    const std::uint32_t words =
+        shape.keys() * (types_.key_bytes == 8 ? 2 : 1) + (shape.threads / tuning_.lanes + 1) * 256 + 96;
+    const bool is_long_pass = which == SortKernel::pass || which == SortKernel::mirroring_pass;
+    return is_long_pass && tuning_.path == SortPath::atomic_sweep &&
+                   4 * words <= device_.info().limits.maxComputeSharedMemorySize
+               ? 1
+               : 2;
+  }
+
   [[nodiscard]] Kernel make_ranking(SortKernel which, const char* name, Words with_subgroups, Words portable,
                                     Constants constants) const {
     const DeviceInfo& info = device_.info();
@@ -157,17 +173,18 @@ class SortKernels {
     constants.insert(
         constants.end(),
         {{5, tuning_.lanes}, {6, !certain}, {7, tuning_.path == SortPath::atomic_sweep}, {8, faults_.lane_order}});
+    constants.emplace_back(18, counter_sharers(which));
     return make(which, name, uses_subgroups ? with_subgroups : portable, std::move(constants), std::move(options));
   }
 
   [[nodiscard]] Kernel make(SortKernel which, const char* name, Words words, Constants constants = {},
                             KernelOptions options = {}) const {
-    constants.insert(constants.end(), {{0, tile(which).threads},
-                                       {1, tile(which).rows},
-                                       {2, types_.key_bytes},
-                                       {3, types_.kind == SortTypes::Kind::floating},
-                                       {4, types_.value_bytes / 4},
-                                       {20, faults_.experiment}});
+    constants.insert(constants.end(),
+                     {{0, tile(which).threads},
+                      {1, tile(which).rows},
+                      {2, types_.key_bytes},
+                      {3, types_.kind == SortTypes::Kind::floating && which != SortKernel::mirroring_pass},
+                      {4, types_.value_bytes / 4}});
     options.name = name;
     options.constants = std::move(constants);
     return {device_, words, options};

@@ -18,9 +18,7 @@ class SortPlan {
   /// With `holds_result_keys` the sorted keys go to the scratch too.
   SortPlan(const SortKernels& kernels, std::uint32_t count, const SortOptions& options, bool in_place,
            bool holds_result_keys)
-      : kernels_(kernels),
-        count_(count),
-        indirect_(is_given(options.count) || count >= kernels.tuning().indirect_from) {
+      : kernels_(kernels), count_(count) {
     const std::uint32_t places = BitRange(kernels.types(), options).places();
     lay_out(holds_result_keys);
     if (count == 0 || (in_place && (count == 1 || places == 0))) return;
@@ -47,8 +45,10 @@ class SortPlan {
   // As in shaders/plan.glsl.
   static constexpr std::uint64_t digit_words_bytes = std::uint64_t{256} * 4;
   static constexpr std::uint64_t plan_head_bytes = 32;
-  static constexpr std::uint64_t pass_bytes = 32;
+  static constexpr std::uint64_t pass_bytes = 52;
   static constexpr std::uint64_t tally_head_bytes = 64;
+  static constexpr std::uint32_t band = 16;
+  static constexpr std::uint64_t band_rows = band + 2;
   static constexpr std::uint32_t most_passes = 4 + 9;
 
   [[nodiscard]] const SortTuning& tuning() const noexcept { return kernels_.tuning(); }
@@ -59,7 +59,19 @@ class SortPlan {
   [[nodiscard]] SortKernel pass_kernel() const noexcept {
     return count_ < tuning().short_pass_below && !portable() ? SortKernel::short_pass : SortKernel::pass;
   }
+  /// Each pass then has two kernels, of which the plan lets one run.
+  [[nodiscard]] bool mirrors_floats() const noexcept {
+    return kernels_.types().kind == SortTypes::Kind::floating && tuning().path == SortPath::atomic_sweep &&
+           pass_kernel() == SortKernel::pass;
+  }
   [[nodiscard]] std::uint32_t pass_tile() const noexcept { return kernels_.tile(pass_kernel()).keys(); }
+  [[nodiscard]] std::uint32_t pass_groups() const noexcept {
+    const std::uint32_t tiles = divide_up(count_, pass_tile());
+    if (portable()) return tiles;
+    const std::uint32_t resident = tuning().pass_groups * (std::max)(tuning().pass.keys() / pass_tile(), 1U);
+    return (std::min)(tiles,
+                      (std::max)(resident, tuning().most_tiles != 0 ? divide_up(tiles, tuning().most_tiles) : 0));
+  }
   /// Two top passes leave 65,536 buckets.
   [[nodiscard]] SortKernel finish_kernel() const noexcept {
     return count_ / 65536 <= tuning().local.keys() / 4 ? SortKernel::local : SortKernel::large_local;
@@ -78,7 +90,7 @@ class SortPlan {
     const std::uint32_t tiles =
         (std::max)(divide_up(count_, tuning().pass.keys()),
                    divide_up((std::min)(count_, tuning().short_pass_below), tuning().short_pass.keys()));
-    table_ = layout_.add(tiles * digit_words_bytes);
+    table_ = layout_.add(divide_up(tiles, band) * band_rows * digit_words_bytes);
     tally_ = layout_.add(tally_head_bytes + types.key_bytes * digit_words_bytes);
     plan_ = layout_.add(plan_head_bytes + most_passes * pass_bytes);
     if (count_ >= tuning().finish_from) windows_ = layout_.add(std::uint64_t{most_windows()} * 8);
@@ -118,6 +130,7 @@ class SortPlan {
       steps_.push_back({SortKernel::count, name + " count", index});
       steps_.push_back({SortKernel::scan, name + " scan", index});
     }
+    if (mirrors_floats()) steps_.push_back({SortKernel::mirroring_pass, name + " as integers", index});
     steps_.push_back({pass_kernel(), name, index});
   }
 
@@ -134,10 +147,10 @@ class SortPlan {
   template <class... Arguments>
   void launch_over_tiles(const SortCall& call, const SortStep& step, Touches touches,
                          const Arguments&... arguments) const {
-    if (indirect_) {
+    if (portable()) {
       call.launch(step.kernel, call.indirect(plan_, plan_head_bytes + step.index * pass_bytes), touches, arguments...);
     } else {
-      call.launch(step.kernel, grid(divide_up(count_, pass_tile())), touches, arguments...);
+      call.launch(step.kernel, grid(pass_groups()), touches, arguments...);
     }
   }
 
@@ -147,6 +160,8 @@ class SortPlan {
     const Bytes table = call[table_];
     const Bytes windows = call[windows_];
     const BufferAccess none;
+    // Some drivers load from a uniform address even in a branch that is not taken, so an unused one must be valid.
+    const VkDeviceAddress unused = call.any_address();
     switch (step.kernel) {
       case SortKernel::clear:
         return call.clear(tally_);
@@ -155,31 +170,32 @@ class SortPlan {
                            portable() ? none : writes(table), pass_tile());
       case SortKernel::plan:
         return call.launch(step.kernel, Groups{1}, Touches::nothing, writes(plan), updates(tally), pass_tile(),
-                           finish_tile(), top_passes_, all_passes_);
+                           finish_tile(), top_passes_, all_passes_, mirrors_floats() ? VK_TRUE : VK_FALSE);
       case SortKernel::count:
         return launch_over_tiles(call, step, Touches::any_keys, reads(plan), writes(table), step.index);
       case SortKernel::scan:
         return kernels_[step.kernel](call.cmd(), Groups{256}, reads(plan), updates(table), step.index);
       case SortKernel::pass:
+      case SortKernel::mirroring_pass:
       case SortKernel::short_pass:
         return launch_over_tiles(call, step, Touches::all, reads(plan), updates(tally), updates(table), step.index);
       case SortKernel::windows:
         return call.launch(step.kernel, grid(divide_up(most_windows(), SortKernels::plain_threads)), Touches::any_keys,
                            updates(plan), writes(windows), finish_tile(), top_passes_, all_passes_);
       case SortKernel::merge:
-        return call.launch(step.kernel, grid(divide_up(count_, kernels_.tile(step.kernel).threads)), Touches::all, none,
-                           none, 0U, run_, step.index);
+        return call.launch(step.kernel, grid(divide_up(count_, kernels_.tile(step.kernel).threads)), Touches::all,
+                           unused, unused, 0U, run_, step.index);
       default:
         if (by_merging())
-          return call.launch(step.kernel, grid(divide_up(count_, run_)), Touches::all, none, none, run_, VK_FALSE);
-        return call.launch(step.kernel, call.indirect(plan_), Touches::all, reads(plan), reads(windows), most_windows(),
-                           VK_TRUE);
+          return call.launch(step.kernel, grid(divide_up(count_, run_)), Touches::all, LocalWork::runs, run_, unused,
+                             unused);
+        return call.launch(step.kernel, call.indirect(plan_), Touches::all, LocalWork::windows, most_windows(),
+                           reads(plan), reads(windows));
     }
   }
 
   const SortKernels& kernels_;
   std::uint32_t count_;
-  bool indirect_;
   std::uint32_t run_ = 0;
   std::uint32_t top_passes_ = 0;
   std::uint32_t all_passes_ = 0;

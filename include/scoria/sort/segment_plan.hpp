@@ -76,8 +76,8 @@ class SegmentPlan {
     const Bytes head = call[lists_].subspan(list * head_bytes, head_bytes);
     const Bytes jobs = call[jobs_].subspan(static_cast<std::size_t>(job_offset(list)));
     if (list != merge_jobs) {
-      return call.launch(step.kernel, call.indirect(lists_, list * head_bytes), all, reads(head), reads(jobs),
-                         limits_[list], VK_FALSE);
+      return call.launch(step.kernel, call.indirect(lists_, list * head_bytes), all, LocalWork::list, limits_[list],
+                         reads(head), reads(jobs));
     }
     call.launch(step.kernel, call.indirect(lists_, (merge_jobs + step.index) * head_bytes), all, reads(head),
                 reads(jobs), limits_[merge_jobs], kernels_.tuning().local.keys(), step.index);

@@ -41,8 +41,12 @@ struct SortTuning {
   SortTile pass = {};
   SortTile short_pass = {};
   std::uint32_t short_pass_below = 0;
-  /// How many earlier tiles are read at a time, and how often in vain before one is counted afresh.
-  std::uint32_t look_ahead = 4;
+  /// How many workgroups share the tiles of a sweep: as many as run at once.
+  std::uint32_t pass_groups = 256;
+  /// Not 0: the most tiles that one of them takes, for drivers that cut long-running shaders short.
+  std::uint32_t most_tiles = 0;
+  /// How many bands of 16 earlier tiles are read at a time, and how often in vain before tiles are counted afresh.
+  std::uint32_t look_ahead = 8;
   std::uint32_t patience = 256;
   /// Whether tiles are handed out in the order in which workgroups start, rather than by workgroup index.
   bool tickets = true;
@@ -60,8 +64,6 @@ struct SortTuning {
 
   /// Up to this many keys are sorted in runs and merged.
   std::uint32_t merge_up_to = 1U << 16U;
-  /// From this many keys up, passes that turn out needless are not launched.
-  std::uint32_t indirect_from = 1U << 20U;
   /// From this many keys up, passes over the top digits may be finished within workgroups.
   std::uint32_t finish_from = 1U << 22U;
 
@@ -72,8 +74,7 @@ namespace detail {
 
 /// Sized to the device's limits, not measured.
 [[nodiscard]] inline SortTuning cautious_sort_tuning(const DeviceInfo& info, std::uint32_t key_words) {
-  constexpr VkSubgroupFeatureFlags needed =
-      VK_SUBGROUP_FEATURE_ARITHMETIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
+  constexpr VkSubgroupFeatureFlags needed = VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
   SortTuning tuning;
   if ((info.subgroup_operations & needed) == needed && info.subgroup_size >= 4) {
     tuning.path = SortPath::ballot_sweep;
@@ -93,8 +94,14 @@ namespace detail {
   tuning.local = tuning.large_local = {threads, (std::min)(std::bit_floor(most_rows - 1), 8U)};
   tuning.small_local = {(std::max)(tuning.lanes, 32U), (std::min)(tuning.local.rows, 4U)};
   tuning.histogram = {threads, 4};
-  // A CPU's threads are preempted for far longer than counting a tile takes.
-  if (info.type == DeviceType::cpu) tuning.patience = 16;
+  if (info.compute_units) tuning.pass_groups = tuning.histogram_groups = 4 * (std::max)(*info.compute_units, 1U);
+  if (info.type == DeviceType::cpu) {
+    // Its threads are preempted for far longer than counting a tile takes, and lavapipe ends all of a shader's loops
+    // after 65,535 rounds.
+    tuning.patience = 16;
+    tuning.pass_groups = 32;
+    tuning.most_tiles = 32;
+  }
   return tuning;
 }
 
@@ -103,24 +110,27 @@ namespace detail {
   const bool wide = key_words == 2;
   return {.path = SortPath::atomic_sweep,
           .lanes = 32,
-          .pass = wide         ? SortTile{256, 20}
-                  : has_values ? SortTile{256, 28}
-                               : SortTile{256, 40},
+          .pass = wide         ? SortTile{256, 21}
+                  : has_values ? SortTile{256, 32}
+                               : SortTile{256, 42},
           .short_pass = {256, 16},
-          .short_pass_below = 1U << 21U,
-          .look_ahead = 4,
+          .short_pass_below = has_values ? 1U << 20U : 1U << 21U,
+          .pass_groups = info.compute_units.value_or(128),
+          .look_ahead = 10,
           .patience = 4096,
           .tickets = false,
-          .histogram = {512, wide ? 8U : 16U},
+          .histogram = {1024, 8},
           .histogram_copies = 16 / key_words,
-          .histogram_groups = 4 * info.compute_units.value_or(128),
+          .histogram_groups = 2 * info.compute_units.value_or(128),
           .small_local = {64, 8},
           .local = {256, 16},
-          .large_local = wide ? SortTile{256, 16} : SortTile{512, 16},
+          .large_local = {512, 16},
           .short_segment = 16,
           .merge_up_to = 1U << 18U,
-          .indirect_from = 1U << 22U,
-          .finish_from = 1U << 22U};
+          // For 32-bit keys alone, two more passes are faster than the finish.
+          .finish_from = wide         ? 1U << 20U
+                         : has_values ? 1U << 23U
+                                      : UINT32_MAX};
 }
 
 inline void check_sort_tuning(const SortTuning& tuning) {
@@ -132,8 +142,8 @@ inline void check_sort_tuning(const SortTuning& tuning) {
        {tuning.pass, tuning.short_pass, tuning.histogram, tuning.small_local, tuning.local, tuning.large_local}) {
     require(std::has_single_bit(tile.threads) && tile.threads >= (std::max)(tuning.lanes, 16U) && tile.threads <= 1024,
             "a tile's threads must be a power of two from 16, or lanes, to 1024");
-    require(tile.rows >= 1 && tile.rows <= 64 && tile.keys() <= 32768,
-            "a tile must have 1 to 64 rows and at most 32768 keys");
+    require(tile.rows >= 1 && tile.rows <= 48 && tile.keys() <= 32768,
+            "a tile must have 1 to 48 rows and at most 32768 keys");
   }
   for (const SortTile& tile : {tuning.small_local, tuning.local, tuning.large_local}) {
     require(std::has_single_bit(tile.rows) && tile.rows <= 32 && tile.keys() >= 32,
@@ -145,7 +155,8 @@ inline void check_sort_tuning(const SortTuning& tuning) {
   require(std::has_single_bit(tuning.histogram_copies) && tuning.histogram_copies <= 32 &&
               tuning.histogram_copies <= tuning.histogram.threads && tuning.histogram_groups >= 1,
           "histogram_copies must be a power of two up to 32 and the threads, and histogram_groups not 0");
-  require(tuning.look_ahead >= 1 && tuning.look_ahead <= 32, "look_ahead must be 1 to 32");
+  require(tuning.look_ahead >= 1 && tuning.look_ahead <= 15 && tuning.pass_groups >= 1,
+          "look_ahead must be 1 to 15, and pass_groups not 0");
 }
 
 }  // namespace detail

@@ -11,9 +11,9 @@ layout(constant_id = 1) const uint ROWS = 4;  // keys that a thread holds
 layout(constant_id = 2) const uint KEY_BYTES = 4;
 layout(constant_id = 3) const bool KEY_IS_FLOAT = false;
 layout(constant_id = 4) const uint VALUE_WORDS = 0;
-layout(constant_id = 20) const uint EXPERIMENT = 0;
 
 const uint TILE = THREADS * ROWS;
 const uint DIGITS = 256;  // A digit is a byte of the key, and its place is that byte's index.
+const uint NO_DIGIT = DIGITS;
 
 #endif

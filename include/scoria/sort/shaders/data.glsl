@@ -38,7 +38,13 @@ struct Sort {
   uint origin;  // SOURCE, or RESULT in place
 };
 
-Columns columns(Sort sort, uint which) { return which == SOURCE ? sort.source : which == RESULT ? sort.result : sort.spare; }
+// 1, but not known to be the same in all lanes. NVIDIA's compiler wraps a shared atomic that adds a uniform amount in
+// a test for equal addresses and a branch, which keeps it from overlapping the next.
+uint opaque_one(Sort sort) { return 1 + (THREAD & sort.capacity >> 31); }
+
+Columns columns(Sort sort, uint which) {
+  return which == SOURCE ? sort.source : which == RESULT ? sort.result : sort.spare;
+}
 
 #ifdef NARROW_STORES
 layout(buffer_reference, std430, buffer_reference_align = 1) buffer Bytes { uint8_t at[]; };
@@ -83,19 +89,11 @@ void store_near(Address keys, uint index, Key key) {
 Address key_address(Address keys, uint index) { return advance(keys, index, KEY_BYTES); }
 Address value_address(Address values, uint index) { return advance(values, index, 4 * VALUE_WORDS); }
 
-Key load_key(Address keys, uint index) {
-  return (EXPERIMENT & 2) != 0 ? load_near(keys, index) : load_near(key_address(keys, index), 0);
-}
-void store_key(Address keys, uint index, Key key) {
-  if ((EXPERIMENT & 2) != 0) store_near(keys, index, key); else
-  store_near(key_address(keys, index), 0, key);
-}
+Key load_key(Address keys, uint index) { return load_near(key_address(keys, index), 0); }
+void store_key(Address keys, uint index, Key key) { store_near(key_address(keys, index), 0, key); }
 
-uint load_value(Address values, uint index, uint word) {
-  return is_null(values) ? index : Words(value_address(values, index)).at[word];
-}
+uint load_value(Address values, uint index, uint word) { return Words(value_address(values, index)).at[word]; }
 void store_value(Address values, uint index, uint word, uint value) {
-  if ((EXPERIMENT & 2) != 0) Words(values).at[index * VALUE_WORDS + word] = value; else
   Words(value_address(values, index)).at[word] = value;
 }
 
@@ -108,17 +106,24 @@ Key subtract(Key a, Key b) {
 
 bool is_less(Key a, Key b) { return KEY_IS_WIDE ? a.y < b.y || (a.y == b.y && a.x < b.x) : a.x < b.x; }
 
-// A float as a signed integer of the same order, in which the two zeros are one and every NaN is the largest.
+// A float's bits but the sign, and those of infinity.
+const uint MAGNITUDE = KEY_BYTES == 2 ? 0x7FFFu : 0x7FFFFFFFu;  // of the highest word
+const uint INFINITY = KEY_BYTES == 2 ? 0x7C00u : KEY_IS_WIDE ? 0x7FF00000u : 0x7F800000u;
+
+uint highest_word(Key key) { return KEY_IS_WIDE ? key.y : key.x; }
+Key with_highest(uint highest, uint low) { return KEY_IS_WIDE ? Key(low, highest) : Key(highest, 0); }
+
+bool is_nan(Key key) { return is_less(with_highest(INFINITY, 0), key & with_highest(MAGNITUDE, ~0u)); }
+bool is_minus_zero(Key key) { return key == with_highest(MAGNITUDE + 1, 0); }
+
+// With `bits` all set, turns a float into a signed integer of the same order, and back. With none, does nothing.
+Key mirror_negative(Key key, uint bits) {
+  return highest_word(key) > MAGNITUDE ? key ^ with_highest(MAGNITUDE & bits, bits) : key;
+}
+
+// Such an integer, in which the two zeros are one and every NaN is the largest.
 Key float_as_signed(Key key) {
-  if (KEY_IS_WIDE) {
-    const Key magnitude = Key(key.x, key.y & 0x7FFFFFFFu);
-    if (is_less(Key(0, 0x7FF00000u), magnitude)) return Key(~0u, 0x7FFFFFFFu);
-    return int(key.y) < 0 ? subtract(Key(0), magnitude) : magnitude;
-  }
-  const uint largest = KEY_BYTES == 4 ? 0x7FFFFFFFu : 0x7FFFu;
-  const uint magnitude = key.x & largest;
-  const uint number = key.x > largest ? 0u - magnitude : magnitude;
-  return Key(magnitude > (KEY_BYTES == 4 ? 0x7F800000u : 0x7C00u) ? largest : number, 0);
+  return is_nan(key) ? with_highest(MAGNITUDE, ~0u) : is_minus_zero(key) ? Key(0) : mirror_negative(key, ~0u);
 }
 
 // The unsigned number by which `key` is sorted, smallest first.
@@ -127,6 +132,22 @@ Key ordered(Sort sort, Key key) {
   return Key(number.x, KEY_IS_WIDE ? number.y : 0u);
 }
 
-uint digit_at(Key number, uint place) { return (KEY_IS_WIDE && place >= 4 ? number.y : number.x) >> (place % 4 * 8) & 255u; }
+// A key whose digit in `place` no other key's exceeds.
+Key last_key(Sort sort, uint place) {
+  if (!KEY_IS_FLOAT) return ~sort.flip;
+  const bool ascending = (sort.flip.x & 1u) == 0;
+  return ascending                ? with_highest(MAGNITUDE, ~0u)
+         : place == KEY_BYTES - 1 ? with_highest(MAGNITUDE + 1 + INFINITY, 0)
+                                  : Key(0);
+}
+
+// The bits of the places from `place` up.
+Key bits_from(uint place) {
+  return Key(place < 4 ? ~0u << (8 * place) : 0u, place < 8 ? ~0u << (8 * max(place, 4u) - 32) : 0u);
+}
+
+uint digit_at(Key number, uint place) {
+  return (KEY_IS_WIDE && place >= 4 ? number.y : number.x) >> (place % 4 * 8) & 255u;
+}
 
 #endif

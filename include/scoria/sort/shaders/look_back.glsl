@@ -1,97 +1,171 @@
-// How a tile learns the number of keys with each digit in the tiles before it, within one dispatch (Merrill and
-// Garland's decoupled look-back). Vulkan promises no progress between workgroups, so a tile that keeps us waiting is
-// counted here instead (Smith, Levien and Owens's decoupled fallback).
+// How a tile learns, within one dispatch, the number of keys with each digit in the tiles before it.
+//
+// Every tile publishes its counts, and adds them to those of its band of 16 tiles. A workgroup takes tiles in rising
+// order and remembers the sum of the bands that it has passed, so it needs only the bands since then and the earlier
+// tiles of its own. Unlike in Merrill and Garland's decoupled look-back, none of those waits for a look-back itself,
+// and they can all be read at once.
+//
+// Vulkan promises no progress between workgroups, so a tile that keeps us waiting is counted here instead (Smith,
+// Levien and Owens's decoupled fallback).
 #ifndef SCORIA_SORT_LOOK_BACK_GLSL
 #define SCORIA_SORT_LOOK_BACK_GLSL
 
 #extension GL_KHR_memory_scope_semantics : require
 
+#include "scoria/sort/shaders/plan.glsl"
 #include "scoria/sort/shaders/rank.glsl"
 
-layout(constant_id = 9) const uint LOOK_AHEAD = 4;  // tiles read at a time
-layout(constant_id = 10) const uint PATIENCE = 64;  // fruitless reads before a tile counts as late
+layout(constant_id = 9) const uint LOOK_AHEAD = 4;  // bands read at a time
+layout(constant_id = 10) const uint PATIENCE = 64;  // fruitless reads before the fallback
 // For tests of the fallback. Not 0: every tile with this period publishes nothing.
 layout(constant_id = 11) const uint FAULT_SILENT_TILES = 0;
 
-// A word holds a count and, in its top two bits, what it counts. Every word ends a pass as a total, so with two codes
-// for totals, taken in turn, the words need no clearing between passes.
-const uint COUNT_BITS = 0x3FFFFFFFu;
-const uint OWN_KEYS = 1u << 30;
-uint total_code(uint turn) { return (2u + turn % 2) << 30; }
+// Above its count a word has a tally: of a band's tiles so far, or of the passes that have written a tile's word. So
+// one sum of many words shows whether all were ready, and the tiles' words need no clearing between passes.
+const uint TALLY = 1u << 24;
 
-uint bases[OWN_DIGITS];  // what a digit's offset is without the earlier tiles
-shared uint late_tile;  // its index plus one; 0 before the look-back
-const uint RECOUNTS = DIGITS;  // where in `counters`
+// The includer defines it: a key of the input as digit_of takes it.
+Key received(Key key);
 
-void publish(Address words, uint tile, uint digit, uint word) {
-  if (FAULT_SILENT_TILES != 0 && tile % max(FAULT_SILENT_TILES, 1u) == 0) return;
-  atomicStore(Words(advance(words, tile, 4 * DIGITS)).at[digit], word, gl_ScopeDevice, 0, 0);
+Address look_back_table;
+uint turn;  // of this pass
+
+shared uint offsets[DIGITS];  // for each digit, what to add to a key's slot in the tile to get its index in the output
+shared uint doubted;          // the latest `question` to which a thread said no
+uint question;
+
+uint known_bands;
+uint known_counts[OWN_DIGITS];  // of all digits below, and of this one in the known bands
+uint band_words[OWN_DIGITS][LOOK_AHEAD];
+uint tile_words[OWN_DIGITS][BAND - 1];
+
+// A band's rows are its tiles' and two of its own, which passes take in turn.
+Words band_at(uint band, uint k) {
+  return Words(advance(look_back_table, band * BAND_ROWS * DIGITS + own_digit(k), 4));
+}
+uint band_row(uint pass_turn) { return BAND + pass_turn % 2; }
+uint read_row(Words band, uint row) { return atomicLoad(band.at[row * DIGITS], gl_ScopeDevice, 0, 0); }
+
+// A barrier must follow. The caller sets `known_counts`.
+void begin_look_back(Address table, uint pass_turn) {
+  look_back_table = table;
+  turn = pass_turn;
+  known_bands = 0;
+  question = 0;
+  if (thread == 0) doubted = 0;
 }
 
-// Adds the tiles before `tiles_left` to `sum`, latest first, until none is left or one is late.
-void walk_back(Address words, uint total, uint digit, inout uint tiles_left, inout uint sum) {
-  uint waits = 0;
-  [[dont_unroll]] while (tiles_left != 0 && waits <= PATIENCE) {
-    uint read[LOOK_AHEAD];
-    [[unroll]] for (uint k = 0; k < LOOK_AHEAD; ++k) {
-      const uint tile = max(tiles_left, k + 1) - (k + 1);
-      read[k] = atomicLoad(Words(words).at[tile * DIGITS + digit], gl_ScopeDevice, 0, 0);
-    }
-    bool walking = true;
-    [[unroll]] for (uint k = 0; k < LOOK_AHEAD; ++k) {
-      const uint code = read[k] & ~COUNT_BITS;
-      walking = walking && tiles_left != 0 && (code == total || code == OWN_KEYS);
-      if (walking) {
-        sum += read[k] & COUNT_BITS;
-        tiles_left = code == total ? 0 : tiles_left - 1;
-      }
-      if (k == 0 && !walking) ++waits;
-    }
+void publish(uint tile) {
+  const bool silent = FAULT_SILENT_TILES != 0 && tile % max(FAULT_SILENT_TILES, 1u) == 0;
+  EACH_OWN_DIGIT(k) {
+    Words band = band_at(tile / BAND, k);
+    if (tile % BAND == 0) band.at[band_row(turn + 1) * DIGITS] = 0;
+    if (silent) continue;
+    atomicStore(band.at[tile % BAND * DIGITS], (turn + 1) * TALLY + digit_counts[k], gl_ScopeDevice, 0, 0);
+    atomicAdd(band.at[band_row(turn) * DIGITS], TALLY + digit_counts[k]);
   }
 }
 
-// Only the last tile is partial, and nobody looks back at that.
-void recount(Address all_keys, uint tile) {
-  EACH_OWN_DIGIT(k) counters[RECOUNTS + own_digit(k)] = 0;
+void read_bands(uint k, uint first, uint end) {
+  Words row = Words(advance(Address(band_at(first, k)), band_row(turn), 4 * DIGITS));
+  [[unroll]] for (uint i = 0; i < LOOK_AHEAD; ++i) {
+    band_words[k][i] = i < end - first ? read_row(row, i * BAND_ROWS) : 0u;
+  }
+}
+
+void read_tiles(uint k, uint tile) {
+  Words band = band_at(tile / BAND, k);
+  [[unroll]] for (uint i = 0; i < BAND - 1; ++i) tile_words[k][i] = i < tile % BAND ? read_row(band, i) : 0u;
+}
+
+// The counts of the bands after the known ones, and of the earlier tiles of this one. False if late.
+bool gather(uint k, uint tile, out uint in_bands, out uint in_tiles) {
+  in_bands = 0;
+  uint first = known_bands;
+  read_bands(k, first, tile / BAND);
+  read_tiles(k, tile);
+  [[dont_unroll]] for (uint waits = 0; waits <= PATIENCE;) {
+    uint sum = 0;
+    [[unroll]] for (uint i = 0; i < LOOK_AHEAD; ++i) sum += band_words[k][i];
+    in_tiles = 0;
+    [[unroll]] for (uint i = 0; i < BAND - 1; ++i) in_tiles += tile_words[k][i];
+    const uint bands = min(tile / BAND - first, LOOK_AHEAD);
+    const bool bands_ready = sum / TALLY == bands * BAND;
+    const bool tiles_ready = in_tiles / TALLY == tile % BAND * (turn + 1);
+    in_bands += bands_ready ? sum % TALLY : 0u;
+    in_tiles %= TALLY;
+    first += bands_ready ? bands : 0u;
+    if (first == tile / BAND && tiles_ready) return true;
+    waits += uint(!bands_ready || first == tile / BAND);
+    read_bands(k, first, tile / BAND);
+    if (!tiles_ready) read_tiles(k, tile);
+  }
+  return false;
+}
+
+// All threads call it. It is a barrier.
+bool all_agree(bool yes) {
+  ++question;
+  if (!yes) atomicMax(doubted, question);
   barrier();
-  if (thread == 0) late_tile = 0;
+  return doubted < question;
+}
+
+// Only the last tile is partial, and nobody looks back at that. Leaves the counts in `offsets`.
+void recount(Address all_keys, uint tile) {
+  EACH_OWN_DIGIT(k) offsets[own_digit(k)] = 0;
+  barrier();
   const Address tile_keys = key_address(all_keys, tile * TILE);
   [[dont_unroll]] for (uint index = thread; index < TILE; index += THREADS) {
-    atomicAdd(counters[RECOUNTS + digit_of(load_near(tile_keys, index))], 1);
+    atomicAdd(offsets[digit_of(received(load_near(tile_keys, index)))], 1);
   }
   barrier();
 }
 
-// Leaves each digit's offset in the first DIGITS counters. Ends with a barrier.
-void look_back(Address words, uint turn, uint tile, Address all_keys) {
-  uint earlier_counts[OWN_DIGITS];
-  uint tiles_left[OWN_DIGITS];
-  bool published[OWN_DIGITS];
+// The fallback, which waits for nobody: adds each band that is complete, else its tiles, and recounts the missing.
+void count_without_waiting(Address all_keys, uint tile) {
+  uint sums[OWN_DIGITS];
+  EACH_OWN_DIGIT(k) sums[k] = known_counts[k];
+  bool try_band = true;
+  [[dont_unroll]] for (uint next = known_bands * BAND; next < tile;) {
+    try_band = try_band && next + BAND <= tile;
+    uint words[OWN_DIGITS];
+    bool ready = true;
+    EACH_OWN_DIGIT(k) {
+      words[k] = read_row(band_at(next / BAND, k), try_band ? band_row(turn) : next % BAND);
+      ready = ready && words[k] / TALLY == (try_band ? BAND : turn + 1);
+    }
+    barrier();  // All have read the last answer.
+    ready = all_agree(ready);
+    if (!ready && try_band) {
+      try_band = false;
+      continue;
+    }
+    if (!ready) recount(all_keys, next);
+    EACH_OWN_DIGIT(k) sums[k] += ready ? words[k] % TALLY : offsets[own_digit(k)];
+    next += try_band ? BAND : 1;
+    try_band = next % BAND == 0;
+    if (try_band) EACH_OWN_DIGIT(k) known_counts[k] = sums[k];
+  }
+  EACH_OWN_DIGIT(k) offsets[own_digit(k)] = sums[k] - digit_starts[k];
+  barrier();
+}
+
+// Fills `offsets`. Ends with a barrier.
+void look_back(Address all_keys, uint tile) {
+  uint in_bands[OWN_DIGITS];
+  bool in_time = true;
   EACH_OWN_DIGIT(k) {
-    tiles_left[k] = tile;
-    earlier_counts[k] = 0;
-    published[k] = false;
+    uint in_tiles;
+    in_time = gather(k, tile, in_bands[k], in_tiles) && in_time;
+    offsets[own_digit(k)] = known_counts[k] + in_bands[k] + in_tiles - digit_starts[k];
   }
-  [[dont_unroll]] for (;;) {
-    EACH_OWN_DIGIT(k) if (!published[k]) {
-      walk_back(words, total_code(turn), own_digit(k), tiles_left[k], earlier_counts[k]);
-      published[k] = tiles_left[k] == 0;
-      if (published[k]) {
-        publish(words, tile, own_digit(k), total_code(turn) | (earlier_counts[k] + digit_counts[k]));
-        counters[own_digit(k)] = bases[k] + earlier_counts[k];
-      } else {
-        atomicMax(late_tile, tiles_left[k]);
-      }
-    }
-    barrier();
-    const uint late = late_tile;
-    if (late == 0) return;
-    recount(all_keys, late - 1);
-    EACH_OWN_DIGIT(k) if (tiles_left[k] == late) {
-      earlier_counts[k] += counters[RECOUNTS + own_digit(k)];
-      --tiles_left[k];
-    }
+  if (all_agree(in_time)) {
+    EACH_OWN_DIGIT(k) known_counts[k] += in_bands[k];
+  } else {
+    count_without_waiting(all_keys, tile);
   }
+  known_bands = tile / BAND;
 }
 
 #endif

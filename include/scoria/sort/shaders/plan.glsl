@@ -4,6 +4,7 @@
 
 #include "scoria/sort/shaders/constants.glsl"
 
+const uint NO_PLACE = 9;
 const uint COPY = 8;  // as a place: the pass only moves the data
 
 struct Pass {
@@ -11,6 +12,11 @@ struct Pass {
   uint groups_y;
   uint groups_z;
   uint place;
+  uint first_place;  // of this run of passes; NO_PLACE if keys that compare equal may differ
+  uint frequent;     // a digit that over a third of the keys have, or NO_DIGIT
+  uint as_integers;  // 1: the keys are floats, and the kernel for signed integers sorts them
+  uint encodes;      // All bits set: it then turns them into integers as it reads,
+  uint decodes;      // or back as it writes.
   uint from;
   uint to;
   uint turn;       // how many passes run before it
@@ -39,12 +45,19 @@ layout(buffer_reference, std430, buffer_reference_align = 16) buffer Plan {
   Pass passes[];
 };
 
+const uint OUT_OF_ORDER = 1;
+const uint UNLIKE_EQUALS = 2;  // -0 or a NaN, which equal keys of other bits
+
 // Zero at the start of a sort.
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Tally {
-  uint out_of_order;
+  uint findings;
   uint tickets[15];  // for each pass, the tiles taken
   uint digits[];     // for each place and digit, the keys that have it; once planned, the keys before those
 };
+
+// The look-back's table has this many rows of DIGITS words for each band of tiles.
+const uint BAND = 16;
+const uint BAND_ROWS = BAND + 2;
 
 const uint MERGE_WAYS_LOG = 3;
 const uint MERGE_WAYS = 1 << MERGE_WAYS_LOG;

@@ -13,9 +13,11 @@ layout(constant_id = 7) const bool RANK_BY_ATOMICS = false;
 // For tests of that verification: the odd lanes go first.
 layout(constant_id = 8) const bool FAULT_LANE_ORDER = false;
 
-// Two warps share each word: for each warp and digit, 16 bits.
-const uint COUNTER_ROWS = (WARPS + 1) / 2;
-shared uint counters[(COUNTER_ROWS < 2 ? 2 : COUNTER_ROWS) * DIGITS];
+// A counter for each warp and digit. Where shared memory is short, two warps have half a word each.
+layout(constant_id = 18) const uint SHARERS = 2;
+const uint COUNTER_ROWS = (WARPS + SHARERS - 1) / SHARERS;
+const uint DECOYS = COUNTER_ROWS * DIGITS;  // a word for each lane to add to in vain
+shared uint counters[DECOYS + LANES];
 shared bool misranked;
 
 // The digits are dealt out to the threads, in order.
@@ -24,25 +26,34 @@ const uint OWN_DIGITS = (DIGITS + THREADS - 1) / THREADS;
 uint own_digit(uint k) { return thread * OWN_DIGITS + k; }
 uint digit_counts[OWN_DIGITS];
 uint digit_starts[OWN_DIGITS];
+uint own_counters[OWN_DIGITS][COUNTER_ROWS];
 
 uint digit_of(Key key);
 
-uint own_half(uint word) { return word >> (warp % 2 * 16) & 0xFFFFu; }
-uint counter(uint digit) { return own_half(counters[warp / 2 * DIGITS + digit]); }
-uint add_to_counter(uint digit, uint amount) {
-  return own_half(atomicAdd(counters[warp / 2 * DIGITS + digit], amount << (warp % 2 * 16)));
-}
+uint counter_word(uint digit) { return warp / SHARERS * DIGITS + digit; }
+uint own_half(uint word) { return SHARERS == 1 ? word : word >> (warp % 2 * 16) & 0xFFFFu; }
+uint both_halves(uint word) { return SHARERS == 1 ? word : (word & 0xFFFFu) + (word >> 16); }
+uint counter(uint digit) { return own_half(counters[counter_word(digit)]); }
+uint raise(uint word, uint amount) { return atomicAdd(counters[word], amount << (warp % SHARERS * 16)); }
 
-// A barrier must follow.
+// Once no thread reads them any more.
 void clear_counters() {
-  EACH_OWN_DIGIT(k) {
-    [[unroll]] for (uint pair = 0; pair < COUNTER_ROWS; ++pair) counters[pair * DIGITS + own_digit(k)] = 0;
+  const uint team = WARPS == 1 ? LANES : SHARERS * LANES;
+  [[unroll]] for (uint k = 0; k < (DIGITS + team - 1) / team; ++k) {
+    counters[counter_word((k * team + thread % team) % DIGITS)] = 0;
   }
-  if (thread == 0) misranked = false;
+#ifndef NO_SUBGROUPS
+  if (SHARERS == 1 && trust_subgroups) {
+    subgroupBarrier();
+    return;
+  }
+#endif
+  barrier();
 }
 
 // Needs no subgroups. Each slot becomes its counter's value plus the key's rank. Overwrites `staged`.
 void rank_by_comparing() {
+  barrier();
   EACH_KEY(row) staged[index_of(row)] = digit_of(keys[row]);
   barrier();
   [[dont_unroll]] for (uint row = 0; row < rows; ++row) {
@@ -57,138 +68,152 @@ void rank_by_comparing() {
     barrier();
     if (holds(row)) {
       staged[index] = slot;
-      add_to_counter(digit, 1);
+      raise(counter_word(digit), 1);
     }
     barrier();
   }
-  clear_slots();
-  EACH_KEY(row) add_to_slot(row, staged[index_of(row)]);
+  EACH_ROW(row) slots[row] = staged[index_of(row)];
   barrier();
 }
 
 #ifndef NO_SUBGROUPS
+
+// Drivers do not notice that most of a ballot is zero.
+uint lanes_in(uvec4 ballot) { return LANES <= 32 ? bitCount(ballot.x) : subgroupBallotBitCount(ballot); }
+uint earlier_lanes_in(uvec4 ballot) { return lanes_in(ballot & gl_SubgroupLtMask); }
+
+// NVIDIA's compiler may refuse to unroll a loop that holds a ballot, and then keeps every array of rows in memory.
+#define FOUR_TIMES(step, first) step(first); step(first + 1); step(first + 2); step(first + 3)
+#define SIXTEEN_TIMES(step, first) \
+  FOUR_TIMES(step, first); FOUR_TIMES(step, first + 4); FOUR_TIMES(step, first + 8); FOUR_TIMES(step, first + 12)
+#define FOR_48_ROWS(step) SIXTEEN_TIMES(step, 0); SIXTEEN_TIMES(step, 16); SIXTEEN_TIMES(step, 32)
 
 void rank_by_ballots() {
   EACH_ROW(row) {
     const uint digit = digit_of(keys[row]);
     uvec4 peers = subgroupBallot(holds(row));
-    [[unroll]] for (uint bit = 1; bit < DIGITS; bit *= 2) {
-      const bool set = (digit & bit) != 0;
+    [[unroll]] for (uint bit = 0; bit < 8; ++bit) {
+      const bool set = (digit >> bit & 1u) != 0;
       peers &= subgroupBallot(set) ^ uvec4(set ? 0u : ~0u);
     }
-    const uint earlier = subgroupBallotExclusiveBitCount(peers);
+    const uint earlier = earlier_lanes_in(peers);
     uint before = 0;
-    if (holds(row) && earlier == 0) before = add_to_counter(digit, subgroupBallotBitCount(peers));
-    before = subgroupShuffle(before, holds(row) ? subgroupBallotFindLSB(peers) : lane);
-    if (holds(row)) add_to_slot(row, before + earlier);
+    if (holds(row) && earlier == 0) before = own_half(raise(counter_word(digit), lanes_in(peers)));
+    slots[row] = subgroupShuffle(before, holds(row) ? subgroupBallotFindLSB(peers) : lane) + earlier;
     subgroupBarrier();
   }
 }
 
-uint take_rank(uint digit) {
-  if (!FAULT_LANE_ORDER) return add_to_counter(digit, 1);
+// A lane that does not count adds to a decoy: a branch would make each row wait for the one before.
+uint take_rank(uint digit, bool counts) {
+  const uint word = counts ? counter_word(digit) : DECOYS + lane;
+  if (!FAULT_LANE_ORDER) return own_half(raise(word, one));
   uint rank;
   [[unroll]] for (uint turn = 0; turn < 2; ++turn) {
-    if (lane % 2 != turn) rank = add_to_counter(digit, 1);
+    if (lane % 2 != turn) rank = own_half(raise(word, one));
     subgroupBarrier();
   }
   return rank;
 }
 
-void rank_by_atomics() {
-  // Lanes that share a digit queue for its counter. The first row shows whether one digit is common enough to be
-  // counted by ballot instead.
-  uint sighting = 0;
-  if (holds(0)) {
-    const uint digit = digit_of(keys[0]);
-    add_to_slot(0, take_rank(digit));
-    sighting = slot_of(0) * DIGITS + digit;
-  }
-  sighting = subgroupMax(sighting);
-  if (sighting / DIGITS < max(LANES / 8, 1u) || (EXPERIMENT & 4) != 0) {
-    EACH_KEY(row) if (row > 0) add_to_slot(row, take_rank(digit_of(keys[row])));
-    return;
-  }
-  const uint frequent = sighting % DIGITS;
-  uint seen = sighting / DIGITS + 1;
-  EACH_ROW(row) if (row > 0) {
-    const uint digit = digit_of(keys[row]);
-    const uvec4 peers = subgroupBallot(holds(row) && digit == frequent);
-    uint rank = seen + subgroupBallotExclusiveBitCount(peers);
-    seen += subgroupBallotBitCount(peers);
-    if (holds(row) && digit != frequent) rank = take_rank(digit);
-    add_to_slot(row, rank);
-  }
-  if (lane == 0) add_to_counter(frequent, seen - (sighting / DIGITS + 1));
+void rank_by_atomics() { EACH_ROW(row) slots[row] = take_rank(digit_of(keys[row]), holds(row)); }
+
+uint frequent_digit;
+uint frequent_count;
+
+// Lanes that share a digit queue for its counter, so a very frequent one is counted by ballot. For padded tiles.
+void rank_row_around(const uint row) {
+  if (row >= ROWS) return;
+  const uint digit = digit_of(keys[row]);
+  const uvec4 peers = subgroupBallot(digit == frequent_digit);
+  slots[row] =
+      mix(take_rank(digit, digit != frequent_digit), frequent_count + earlier_lanes_in(peers), digit == frequent_digit);
+  frequent_count += lanes_in(peers);
+}
+
+void rank_around(uint frequent) {
+  frequent_digit = frequent;
+  frequent_count = 0;
+  FOR_48_ROWS(rank_row_around);
+  if (lane == 0) raise(counter_word(frequent), frequent_count);
 }
 
 #endif
 
-// From cleared counters: leaves the ranks in the slots, and fills `digit_counts`.
-void rank_keys() {
-  clear_slots();
+// Earlier passes bring equal keys together. If this warp's part is mostly one such run, its digit; else NO_DIGIT.
+uint digit_of_run() {
+#ifndef NO_SUBGROUPS
+  if (RANK_BY_ATOMICS && trust_subgroups) {
+    const uint digit = subgroupBroadcastFirst(digit_of(keys[ROWS / 2]));
+    const bool in_run = digit_of(keys[ROWS / 3]) == digit || digit_of(keys[ROWS * 2 / 3]) == digit;
+    if (lanes_in(subgroupBallot(in_run)) > LANES / 2) return digit;
+  }
+#endif
+  return NO_DIGIT;
+}
+
+// Leaves the ranks in the slots, and fills `digit_counts`.
+void rank_keys(uint frequent) {
+  clear_counters();
   if (!trust_subgroups) rank_by_comparing();
 #ifndef NO_SUBGROUPS
-  if (trust_subgroups && RANK_BY_ATOMICS) rank_by_atomics();
-  if (trust_subgroups && !RANK_BY_ATOMICS) rank_by_ballots();
+  else if (!RANK_BY_ATOMICS) rank_by_ballots();
+  else if (!PADDED || frequent == NO_DIGIT) rank_by_atomics();
+  else rank_around(frequent);
 #endif
   barrier();
   [[unroll]] for (uint k = 0; k < OWN_DIGITS; ++k) digit_counts[k] = 0;
   EACH_OWN_DIGIT(k) {
-    uint halves = 0;
-    [[unroll]] for (uint pair = 0; pair < COUNTER_ROWS; ++pair) halves += counters[pair * DIGITS + own_digit(k)];
-    digit_counts[k] = (halves & 0xFFFFu) + (halves >> 16);
+    uint sum = 0;
+    [[unroll]] for (uint i = 0; i < COUNTER_ROWS; ++i) {
+      own_counters[k][i] = counters[i * DIGITS + own_digit(k)];
+      sum += own_counters[k][i];
+    }
+    digit_counts[k] = both_halves(sum);
   }
 }
 
-// Each counter becomes the slot of its first key.
+// Each counter becomes the slot of its first key. Fills `digit_starts`.
 void start_counters() {
   uint own = 0;
   [[unroll]] for (uint k = 0; k < OWN_DIGITS; ++k) own += digit_counts[k];
   uint start = sum_of_earlier_threads(own);
+  if (thread == 0) misranked = false;
   EACH_OWN_DIGIT(k) {
     digit_starts[k] = start;
-    [[unroll]] for (uint pair = 0; pair < COUNTER_ROWS; ++pair) {
-      const uint halves = counters[pair * DIGITS + own_digit(k)];
-      counters[pair * DIGITS + own_digit(k)] = start * 0x10001u + (halves << 16);
-      start += (halves & 0xFFFFu) + (halves >> 16);
+    [[unroll]] for (uint i = 0; i < COUNTER_ROWS; ++i) {
+      counters[i * DIGITS + own_digit(k)] = SHARERS == 1 ? start : start * 0x10001u + (own_counters[k][i] << 16);
+      start += both_halves(own_counters[k][i]);
     }
   }
   barrier();
 }
+
+void ranks_to_slots() { EACH_ROW(row) slots[row] += counter(digit_of(keys[row])); }
 
 // A key's digit and index. In a stable order these rise from slot to slot.
-uint witness(uint digit, uint row) { return digit * 0x10000u + index_of(row); }
+uint witness(uint row) { return digit_of(keys[row]) * 0x10000u + index_of(row); }
 
-bool witnesses_rise() {
-  const uint stride = rows | 1u;  // odd, so that the lanes read from different banks
-  const uint first = thread * stride;
-  const int room = int(tile_size - first);
-  bool rising = true;
-  uint previous = room > 0 ? staged[first] : 0u;
-  [[unroll]] for (uint step = 1; step <= (ROWS | 1u); ++step) {
-    if (step <= stride && int(step) < room) {
-      const uint next = staged[first + step];
-      rising = rising && previous < next;
-      previous = next;
-    }
-  }
-  return rising;
+// To check an order, each thread reads a run of slots. Its length is odd, so that the lanes read from different banks,
+// and a read past the end repeats the last slot.
+const uint CHECKED = ROWS | 1u;
+uint checked_slot(uint step) {
+  return PADDED ? min(thread * CHECKED, TILE - 1 - CHECKED) + step : min(thread * (rows | 1u) + step, tile_size - 1);
 }
 
-// Turns the ranks into slots and fills `digit_starts`. Afterwards `staged` and `counters` are free.
-void place_keys() {
-  start_counters();
-  EACH_KEY(row) {
-    const uint digit = digit_of(keys[row]);
-    add_to_slot(row, counter(digit));
-    if (RANK_BY_ATOMICS && (EXPERIMENT & 1) == 0) staged[slot_of(row)] = witness(digit, row);
+// Sets `misranked` unless the slots are those of a stable order. Overwrites `staged`, and ends with a barrier.
+void verify_slots() {
+  EACH_KEY(row) staged[slots[row]] = witness(row);
+  barrier();
+  uint previous = staged[checked_slot(0)];
+  bool rising = true;
+  [[unroll]] for (uint step = 1; step <= CHECKED; ++step) {
+    const uint next = staged[checked_slot(step)];
+    rising = rising && previous <= next;
+    previous = next;
   }
+  if (!rising) misranked = true;
   barrier();
-  if (!RANK_BY_ATOMICS || (EXPERIMENT & 1) != 0) return;
-  if (!witnesses_rise()) misranked = true;
-  barrier();
-  if (misranked) rank_by_comparing();
 }
 
 #endif

@@ -1,5 +1,5 @@
 #version 460
-// Counts the digits of every place in one read of the keys, notes whether they are in order already, and clears the
+// Counts the digits of every place in one read of the keys, notes what else helps the plan, and clears the
 // words of the look-back.
 // variant narrow: -DNARROW_STORES
 #extension GL_GOOGLE_include_directive : require
@@ -7,25 +7,37 @@
 #include "scoria/sort/shaders/data.glsl"
 #include "scoria/sort/shaders/plan.glsl"
 
-// Neighbouring threads count in copies of their own, in banks of their own, so skewed keys cost no more than random
-// ones. Two places share a word; the host starts enough workgroups for 16 bits to do.
+// Two places share a word, and the host starts enough workgroups for 16 bits to do. Each pair of places has COPIES
+// tables, each in a bank of its own. Neighbouring threads use different copies and take the pairs in different orders,
+// so that they never meet in a bank, whatever the keys.
 layout(constant_id = 14) const uint COPIES = 4;
 const uint PLACE_PAIRS = (KEY_BYTES + 1) / 2;
-shared uint counts[PLACE_PAIRS * DIGITS * COPIES];
+const uint TABLES = PLACE_PAIRS * COPIES;
+shared uint counts[DIGITS * TABLES];
 
 layout(push_constant) uniform Arguments {
   Sort sort;
   Address tally;
   Address table;   // null: nothing to clear
-  uint pass_tile;  // keys for each DIGITS words of it
+  uint pass_tile;  
 };
 
 bool in_order = true;
+bool unlike_equals = false;
 
 void count_key(Key key) {
-  const Key number = ordered(sort, key);
+  if (KEY_IS_FLOAT) unlike_equals = any(bvec3(unlike_equals, is_nan(key), is_minus_zero(key)));
+  const uint first_pair = THREAD % TABLES / COPIES;
+  Key number = ordered(sort, key);
+  if (KEY_IS_WIDE) {
+    number = first_pair >= 2 ? number.yx : number;
+    number = first_pair % 2 == 1 ? number >> 16 | number.yx << 16 : number;
+  } else if (KEY_BYTES == 4) {
+    number.x = first_pair == 1 ? number.x >> 16 | number.x << 16 : number.x;
+  }
   [[unroll]] for (uint place = 0; place < KEY_BYTES; ++place) {
-    atomicAdd(counts[(place / 2 * DIGITS + digit_at(number, place)) * COPIES + THREAD % COPIES], 1u << (place % 2 * 16));
+    const uint table = (THREAD + place / 2 * COPIES) % TABLES;
+    atomicAdd(counts[digit_at(number, place) * TABLES + table], place % 2 == 0 ? 1u : opaque_one(sort) << 16);
   }
 }
 
@@ -58,7 +70,7 @@ void add_to_tally() {
   for (uint entry = THREAD; entry < PLACE_PAIRS * DIGITS; entry += THREADS) {
     uvec2 sums = uvec2(0);
     [[unroll]] for (uint copy = 0; copy < COPIES; ++copy) {
-      const uint halves = counts[entry * COPIES + (copy + entry * COPIES / 32) % COPIES];
+      const uint halves = counts[entry % DIGITS * TABLES + entry / DIGITS * COPIES + (copy + entry) % COPIES];
       sums += uvec2(halves & 0xFFFFu, halves >> 16);
     }
     const uint at = entry + entry / DIGITS * DIGITS;
@@ -67,15 +79,15 @@ void add_to_tally() {
   }
 }
 
-shared bool disorder_seen;
+shared uint findings;
 
 void main() {
   const uint count = element_count(sort.count, sort.capacity);
   const uint tiles = divide_up(count, TILE);
   const uint groups = min(group_count(), tiles);
   if (group_index() >= groups) return;
-  for (uint word = THREAD; word < PLACE_PAIRS * DIGITS * COPIES; word += THREADS) counts[word] = 0;
-  if (THREAD == 0) disorder_seen = false;
+  for (uint word = THREAD; word < DIGITS * TABLES; word += THREADS) counts[word] = 0;
+  if (THREAD == 0) findings = 0;
   barrier();
 
   [[dont_unroll]] for (uint tile = group_index(); tile < tiles; tile += groups) {
@@ -85,11 +97,13 @@ void main() {
       count_last_tile(key_address(sort.source.keys, tile * TILE), count - tile * TILE);
     }
   }
-  const uint table_vectors = is_null(table) ? 0 : divide_up(count, pass_tile) * (DIGITS / 4);
-  for (uint i = group_index() * THREADS + THREAD; i < table_vectors; i += groups * THREADS) Words4(table).at[i] = uvec4(0);
-  if (!in_order) disorder_seen = true;
+  const uint table_vectors = is_null(table) ? 0 : divide_up(count, pass_tile * BAND) * (BAND_ROWS * DIGITS / 4);
+  for (uint i = group_index() * THREADS + THREAD; i < table_vectors; i += groups * THREADS) {
+    Words4(table).at[i] = uvec4(0);
+  }
+  atomicOr(findings, (in_order ? 0 : OUT_OF_ORDER) | (unlike_equals ? UNLIKE_EQUALS : 0));
   barrier();
 
   add_to_tally();
-  if (THREAD == 0 && disorder_seen) atomicOr(Tally(tally).out_of_order, 1);
+  if (THREAD == 0 && findings != 0) atomicOr(Tally(tally).findings, findings);
 }

@@ -5,17 +5,22 @@
 // variant portable: -DNO_SUBGROUPS
 #extension GL_GOOGLE_include_directive : require
 
-#define STAGED_WORDS (KEY_IS_WIDE ? 2 * TILE : TILE + TILE / 32)
+#define PADDED false
+#define STAGED_WORDS (TILE + TILE / 32 + 4)
 #include "scoria/sort/shaders/bins.glsl"
 #include "scoria/sort/shaders/plan.glsl"
 #include "scoria/sort/shaders/rank.glsl"
 
+// The jobs are the runs of the whole input, those of a JobList, or a Plan's windows.
+const uint RUNS = 0;
+const uint WINDOWS = 2;
+
 layout(push_constant) uniform Arguments {
   Sort sort;
-  Address list;  // Null: the jobs are the runs of the whole input.
+  uint work;
+  uint run_or_limit;  // the length of the runs, or the most jobs that the list has room for
+  Address list;
   Address jobs;
-  uint run_or_limit;  // the length of those runs, or the most jobs that the list has room for
-  bool finishes;      // whether `list` is a Plan
 };
 
 Columns from;
@@ -34,7 +39,7 @@ uint digit_of(Key key) { return digit_at(distance_of(key), place); }
 uint take_job() {
   uvec2 job;
   from = sort.source;
-  if (is_null(list)) {
+  if (work == RUNS) {
     const uint count = element_count(sort.count, sort.capacity);
     if (group_index() >= divide_up(count, run_or_limit)) return 0;
     job.x = group_index() * run_or_limit;
@@ -42,7 +47,7 @@ uint take_job() {
   } else {
     if (group_index() >= run_or_limit) return 0;
     job = Words2(jobs).at[group_index()];
-    if (finishes) from = columns(sort, Plan(list).finish_from);
+    if (work == WINDOWS) from = columns(sort, Plan(list).finish_from);
     if (group_index() >= JobList(list).head.count) return 0;
   }
   begin = job.x;
@@ -55,7 +60,9 @@ uvec2 largest_of_all(uvec2 own, uint at) {
   bool reports = true;
 #ifndef NO_SUBGROUPS
   if (trust_subgroups) {
-    own = subgroupMax(own);
+    [[unroll]] for (uint level = 0; level < findMSB(LANES); ++level) {
+      own = max(own, subgroupShuffleXor(own, 1u << level));
+    }
     reports = lane == 0;
   }
 #endif
@@ -67,24 +74,47 @@ uvec2 largest_of_all(uvec2 own, uint at) {
   return uvec2(extremes[at], extremes[at + 1]);
 }
 
-// Sets `smallest`, and returns the largest distance from it.
+// Sets `smallest`, and returns the largest distance from it. For wide keys both may be a little generous.
 Key find_range() {
-  Key low = Key(~0u);
-  Key high = Key(0);
-  EACH_KEY(row) {
+  uvec2 own = uvec2(0);
+  EACH_ROW(row) {
     const Key number = ordered(sort, keys[row]);
-    if (is_less(number, low)) low = number;
-    if (is_less(high, number)) high = number;
+    own = max(own, KEY_IS_WIDE ? uvec2(~number.y, number.y) : uvec2(~number.x, number.x));
   }
-  uvec2 high_words = uvec2(~0u, 0);
-  uvec2 own = uvec2(~low.x, high.x);
-  if (KEY_IS_WIDE) {
-    high_words = largest_of_all(uvec2(~low.y, high.y), 0);
-    own = uvec2(~low.y == high_words.x ? own.x : 0u, high.y == high_words.y ? own.y : 0u);
+  const uvec2 high = largest_of_all(own, 0);
+  if (!KEY_IS_WIDE) {
+    smallest = Key(~high.x, 0);
+    return Key(high.y - smallest.x, 0);
   }
-  const uvec2 low_words = largest_of_all(own, 2);
-  smallest = Key(~low_words.x, ~high_words.x);
-  return subtract(Key(low_words.y, high_words.y), smallest);
+  uvec2 low = uvec2(~0u);
+  if (high.y - ~high.x < 64) {
+    own = uvec2(0);
+    EACH_ROW(row) {
+      const Key number = ordered(sort, keys[row]);
+      own = max(own, mix(uvec2(0), uvec2(~number.x, number.x), equal(uvec2(~number.y, number.y), high)));
+    }
+    low = largest_of_all(own, 2);
+  }
+  smallest = ~Key(low.x, high.x);
+  return subtract(Key(low.y, high.y), smallest);
+}
+
+// Brings the keys to their slots, a word at a time. Needs `staged` free, and a barrier frees it again.
+void permute_keys() {
+  EACH_KEY(row) staged[slots[row]] = keys[row].x;
+  barrier();
+  EACH_ROW(row) keys[row].x = staged[index_of(row)];
+  if (!KEY_IS_WIDE) return;
+  barrier();
+  EACH_KEY(row) staged[slots[row]] = keys[row].y;
+  barrier();
+  EACH_ROW(row) keys[row].y = staged[index_of(row)];
+}
+
+void permute_values() {
+  EACH_KEY(row) staged[slots[row]] = values[row];
+  barrier();
+  EACH_ROW(row) values[row] = staged[index_of(row)];
 }
 
 // For any keys: a stable pass for each digit of the range, with `values` following each key's first index.
@@ -92,51 +122,46 @@ void place_by_digits(Key range) {
   const uint places = uint(KEY_IS_WIDE && range.y != 0 ? 40 + findMSB(range.y) : 8 + findMSB(range.x)) / 8;
   EACH_ROW(row) values[row] = index_of(row);
   [[dont_unroll]] for (place = 0; place < places; ++place) {
-    clear_counters();
-    barrier();
-    rank_keys();
-    place_keys();
-    stage_keys();
-    barrier();
-    EACH_KEY(row) keys[row] = staged_key(index_of(row));
+    rank_keys(NO_DIGIT);
+    start_counters();
+    ranks_to_slots();
+    if (RANK_BY_ATOMICS) verify_slots();
+    if (RANK_BY_ATOMICS && misranked) rank_by_comparing();
+    permute_keys();
     if (VALUE_WORDS == 0) continue;
     barrier();
-    stage_values();
-    barrier();
-    EACH_KEY(row) values[row] = staged[index_of(row)];
+    permute_values();
   }
   barrier();
-  clear_slots();
   if (VALUE_WORDS == 0) {
-    EACH_KEY(row) add_to_slot(row, index_of(row));
+    EACH_ROW(row) slots[row] = index_of(row);
     return;
   }
   EACH_KEY(row) staged[values[row]] = index_of(row);
   barrier();
-  EACH_KEY(row) add_to_slot(row, staged[index_of(row)]);
+  EACH_ROW(row) slots[row] = staged[index_of(row)];
   load_keys(from.keys, begin);
   barrier();
 }
 
 // In place too: every thread has read before a barrier that comes before any write.
 void write_tile() {
-  stage_keys();
   if (VALUE_WORDS > 0) load_values(from.values, begin, 0);
-  barrier();
-  const Address my_keys = key_address(to.keys, begin + thread);
-  EACH_OUTPUT(row) store_near(my_keys, row * THREADS, staged_key(output_slot(row)));
-  Words my_values = Words(value_address(to.values, begin + thread));
+  permute_keys();
+  const Address my_keys = key_address(to.keys, begin + first_index);
+  EACH_KEY(row) store_near(my_keys, row * LANES, keys[row]);
+  Words my_values = Words(value_address(to.values, begin + first_index));
   for (uint word = 0; word < VALUE_WORDS; ++word) {
     if (word > 0) load_values(from.values, begin, word);
     barrier();
-    stage_values();
-    barrier();
-    EACH_OUTPUT(row) my_values.at[row * THREADS * VALUE_WORDS + word] = staged[output_slot(row)];
+    permute_values();
+    EACH_KEY(row) my_values.at[row * LANES * VALUE_WORDS + word] = values[row];
   }
 }
 
 void main() {
   begin_workgroup();
+  one = opaque_one(sort);
   const uint size = take_job();
   if (size == 0) return;
   begin_tile(size, divide_up(size, THREADS));

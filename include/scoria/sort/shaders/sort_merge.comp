@@ -9,9 +9,9 @@
 
 layout(push_constant) uniform Arguments {
   Sort sort;
-  Address list;    // Null: the whole input is one segment.
+  Address list;
   Address jobs;    // for each first run: its segment's start and length, and its own start in that
-  uint job_limit;
+  uint job_limit;  // 0: the whole input is one segment
   uint first_run;  // a power of two
   uint round;
 };
@@ -49,7 +49,7 @@ void main() {
   uint begin = 0;
   uint size;
   uint index;
-  if (is_null(list)) {
+  if (job_limit == 0) {
     size = element_count(sort.count, sort.capacity);
     index = group_index() * THREADS + THREAD;
   } else {

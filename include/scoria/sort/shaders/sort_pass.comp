@@ -1,17 +1,23 @@
 #version 460
-// One stable pass: each workgroup orders a tile by one digit and moves it to where it belongs.
+// One stable pass: a workgroup orders a tile by one digit and moves it to where it belongs. If there are fewer
+// workgroups than tiles it goes on with another, which it has loaded meanwhile.
 // variant narrow: -DNARROW_STORES
 // variant portable: -DNO_SUBGROUPS
 #extension GL_GOOGLE_include_directive : require
 
+#define PADDED true
 #define STAGED_WORDS (TILE * KEY_WORDS)
 #include "scoria/sort/shaders/look_back.glsl"
-#include "scoria/sort/shaders/plan.glsl"
 
 // Otherwise `table` holds, for each digit and tile, the keys with that digit in earlier tiles.
 layout(constant_id = 12) const bool LOOKS_BACK = true;
-// Otherwise the device starts its workgroups in order, and tiles are seldom late without.
-layout(constant_id = 13) const bool TAKES_TICKETS = true;
+// Otherwise the device starts its workgroups in order, so that with one for each tile few are late without.
+layout(constant_id = 13) const bool NEEDS_TICKETS = true;
+layout(constant_id = 17) const uint MOST_TILES = 0;  // for one workgroup; 0: any number
+
+// This kernel, for signed integers, sorts floats among which is no -0 and no NaN; the one for floats does the rest.
+// Their order costs two instructions a key this way, instead of a fifth of the pass.
+layout(constant_id = 19) const bool MIRRORS_FLOATS = false;
 
 layout(push_constant) uniform Arguments {
   Sort sort;
@@ -22,113 +28,152 @@ layout(push_constant) uniform Arguments {
 };
 
 Pass pass;
-uint output_digits[(ROWS + 3) / 4];
-shared uint ticket;
+Columns from;
+Columns to;
+uint count;
+uint tiles;
+Key next_keys[ROWS];
+shared uint next_tile;
 
-uint digit_of(Key key) { return digit_at(ordered(sort, key), pass.place); }
+Key converted(Key key, uint bits) { return MIRRORS_FLOATS ? mirror_negative(key, bits) : key; }
+Key received(Key key) { return converted(key, pass.encodes); }
 
-// Once the tile knows its offsets, the first counters hold them.
-uint destination(uint digit, uint slot) { return counters[digit] + slot; }
-
-uint take_tile() {
-  if (!TAKES_TICKETS || !LOOKS_BACK) return group_index();
-  if (thread == 0) ticket = atomicAdd(Tally(tally).tickets[pass_index], 1);
-  barrier();
-  return ticket;
+uint digit_of(Key key) {
+  const uint digit = digit_at(KEY_IS_FLOAT ? float_as_signed(key) : key, pass.place);
+  return (digit ^ digit_at(sort.flip, pass.place)) & digit_at(sort.mask, pass.place);
 }
 
-void copy_tile(Columns from, Columns to, uint begin) {
-  [[dont_unroll]] for (uint first = begin + thread; first < begin + tile_size; first += 4 * THREADS) {
-    Key batch[4];
-    [[unroll]] for (uint k = 0; k < 4; ++k) batch[k] = load_key(from.keys, min(first + k * THREADS, begin + tile_size - 1));
-    [[unroll]] for (uint k = 0; k < 4; ++k) {
-      if (first + k * THREADS < begin + tile_size) store_key(to.keys, first + k * THREADS, batch[k]);
-    }
+#include "scoria/sort/shaders/scatter.glsl"
+
+uint take_ticket() { return atomicAdd(Tally(tally).tickets[pass_index], one); }
+
+uint take_first_tile() {
+  if (!LOOKS_BACK || (!NEEDS_TICKETS && group_count() >= tiles)) return group_index();
+  if (thread == 0) next_tile = take_ticket();
+  barrier();
+  return next_tile;
+}
+
+// Does not wait for them.
+void request_keys(uint tile, const uint first_row, const uint end_row) {
+  if (tile >= count / TILE) return;
+  const Address mine = key_address(from.keys, tile * TILE + first_index);
+  EACH_ROW(row) if (row >= first_row && row < end_row) next_keys[row] = load_near(mine, row * LANES);
+}
+
+// Global and shared memory are reached through one queue, so the next tile's keys are requested in three parts, or,
+// where registers are short, all with the first.
+void request_part(uint tile, const uint part) {
+  if (!LOOKS_BACK) return;
+  if (VALUE_WORDS == 0 && !KEY_IS_FLOAT) {
+    request_keys(tile, ROWS * part / 3, ROWS * (part + 1) / 3);
+  } else if (part == 0) {
+    request_keys(tile, 0, ROWS);
   }
-  Words target = Words(value_address(to.values, begin));
-  [[dont_unroll]] for (uint word = thread; word < tile_size * VALUE_WORDS; word += THREADS) {
-    target.at[word] = is_null(from.values) ? begin + word : Words(value_address(from.values, begin)).at[word];
+}
+
+void receive_keys(uint begin) {
+  if (tile_size == TILE) {
+    EACH_ROW(row) keys[row] = received(next_keys[row]);
+  } else {
+    load_keys(from.keys, begin);
+    EACH_ROW(row) keys[row] = index_of(row) < tile_size ? received(keys[row]) : last_key(sort, pass.place);
   }
 }
 
 // Ends with a barrier.
-void find_offsets(Columns from, uint tile, uint tiles) {
-  EACH_OWN_DIGIT(k) bases[k] = Tally(tally).digits[pass.place * DIGITS + own_digit(k)] - digit_starts[k];
+void find_offsets(uint tile) {
   if (LOOKS_BACK) {
-    look_back(table, pass.turn, tile, from.keys);
+    look_back(from.keys, tile);
   } else {
-    EACH_OWN_DIGIT(k) counters[own_digit(k)] = bases[k] + load_word(table, own_digit(k) * tiles + tile);
+    EACH_OWN_DIGIT(k) {
+      offsets[own_digit(k)] = known_counts[k] + load_word(table, own_digit(k) * tiles + tile) - digit_starts[k];
+    }
     barrier();
   }
 }
 
-void write_keys(Columns to) {
-  EACH_OUTPUT(row) {
-    const Key key = staged_key(output_slot(row));
-    const uint digit = digit_of(key);
-    output_digits[row / 4] = row % 4 == 0 ? digit : output_digits[row / 4] + (digit << (row % 4 * 8));
-    store_key(to.keys, destination(digit, output_slot(row)), key);
+// Where keys that compare equal are the same, and carry nothing, only their order by the places so far matters. That
+// can be read off the staged keys, which is cheaper than verify_slots.
+void verify_keys() {
+  barrier();
+  const Key places = bits_from(pass.first_place) & ~bits_from(pass.place + 1);
+  Key previous = ordered(sort, staged_key(checked_slot(0))) & places;
+  bool rising = true;
+  [[unroll]] for (uint step = 1; step <= CHECKED; ++step) {
+    const Key next = ordered(sort, staged_key(checked_slot(step))) & places;
+    rising = rising && !is_less(next, previous);
+    previous = next;
   }
+  if (!rising) misranked = true;
 }
 
-void write_values(Columns to) {
-  barrier();
-  stage_values();
-  barrier();
-  EACH_OUTPUT(row) {
-    const uint digit = output_digits[row / 4] >> (row % 4 * 8) & 255u;
-    store_value(to.values, destination(digit, output_slot(row)), 0, staged[output_slot(row)]);
-  }
+// Leaves the keys staged in order, unless `misranked` is set by the next barrier.
+void verify_and_stage() {
+  // Padding must stay behind the keys that it ties with.
+  const bool by_keys = VALUE_WORDS == 0 && pass.first_place != NO_PLACE && tile_size == TILE;
+  if (RANK_BY_ATOMICS && !by_keys) verify_slots();
+  stage_keys();
+  if (RANK_BY_ATOMICS && by_keys && pass.first_place != pass.place) verify_keys();
 }
 
-// Wider values are fetched in the order of the output, so that whole values are written at once.
-void gather_values(Columns from, Columns to, uint begin) {
+void redo_if_misranked() {
+  if (!RANK_BY_ATOMICS || !misranked) return;
+  rank_by_comparing();
+  stage_keys();
   barrier();
-  EACH_KEY(row) staged[slot_of(row)] = witness(digit_of(keys[row]), row);
-  barrier();
-  const uint words = max(VALUE_WORDS, 1u);
-  [[dont_unroll]] for (uint first = thread; first < tile_size * words; first += 4 * THREADS) {
-    uint batch[4];
-    [[unroll]] for (uint k = 0; k < 4; ++k) {
-      const uint item = min(first + k * THREADS, tile_size * words - 1);
-      batch[k] = load_value(from.values, begin + (staged[item / words] & 0xFFFFu), item % words);
-    }
-    [[unroll]] for (uint k = 0; k < 4; ++k) {
-      const uint item = first + k * THREADS;
-      const uint slot = item / words;
-      if (slot < tile_size) store_value(to.values, destination(staged[slot] >> 16, slot), item % words, batch[k]);
-    }
-  }
+}
+
+// Returns the tile to do next, if this workgroup `goes_on`.
+uint sort_tile(uint tile, bool goes_on) {
+  const uint begin = tile * TILE;
+  begin_tile(min(count - begin, TILE), ROWS);
+  // Adds nothing, but keeps the compiler from holding every row's index in a register from tile to tile.
+  if (VALUE_WORDS > 0 || KEY_IS_FLOAT) first_index += tile >> 31;
+  receive_keys(begin);
+  uint next = tiles;
+  if (goes_on && thread == 0) next = take_ticket();
+  rank_keys(pass.frequent == NO_DIGIT ? digit_of_run() : pass.frequent);
+  if (LOOKS_BACK) publish(tile);
+  if (thread == 0) next_tile = next;
+  start_counters();
+  next = next_tile;
+  request_part(next, 0);
+  ranks_to_slots();
+  request_part(next, 1);
+  verify_and_stage();
+  find_offsets(tile);
+  redo_if_misranked();
+  if (VALUE_WORDS == 1) request_values(begin);
+  request_part(next, 2);
+  scatter_tile(begin);
+  return next;
 }
 
 void main() {
   begin_workgroup();
+  one = opaque_one(sort);
   pass = Plan(plan).passes[pass_index];
-  const uint count = Plan(plan).count;
-  if (pass.groups_x == 0) return;
-  const uint tile = take_tile();
-  const uint tiles = divide_up(count, TILE);
-  if (tile >= tiles) return;
-  const Columns from = columns(sort, pass.from);
-  const Columns to = columns(sort, pass.to);
-  const uint begin = tile * TILE;
-  begin_tile(min(count - begin, TILE), ROWS);
+  count = Plan(plan).count;
+  tiles = divide_up(count, TILE);
+  from = columns(sort, pass.from);
+  to = columns(sort, pass.to);
+  if (pass.groups_x == 0 || (pass.as_integers != 0) != MIRRORS_FLOATS) return;
   if (pass.place == COPY) {
-    copy_tile(from, to, begin);
+    for (uint tile = group_index(); tile < tiles; tile += group_count()) {
+      copy_tile(tile * TILE, min(count - tile * TILE, TILE));
+    }
     return;
   }
 
-  load_keys(from.keys, begin);
-  clear_counters();
-  if (thread == 0) late_tile = 0;
-  barrier();
-  rank_keys();
-  if (LOOKS_BACK) EACH_OWN_DIGIT(k) publish(table, tile, own_digit(k), OWN_KEYS | digit_counts[k]);
-  place_keys();
-  stage_keys();
-  if (VALUE_WORDS == 1) load_values(from.values, begin, 0);
-  find_offsets(from, tile, tiles);
-  write_keys(to);
-  if (VALUE_WORDS == 1) write_values(to);
-  if (VALUE_WORDS > 1) gather_values(from, to, begin);
+  uint tile = take_first_tile();
+  if (tile >= tiles) return;
+  begin_tile(TILE, ROWS);
+  request_keys(tile, 0, ROWS);
+  begin_look_back(table, pass.turn);
+  EACH_OWN_DIGIT(k) known_counts[k] = Tally(tally).digits[pass.place * DIGITS + own_digit(k)];
+  uint taken = 0;
+  [[dont_unroll]] do {
+    tile = sort_tile(tile, LOOKS_BACK && group_count() < tiles && ++taken != MOST_TILES);
+  } while (LOOKS_BACK && tile < tiles);
 }

@@ -17,14 +17,18 @@ layout(push_constant) uniform Arguments {
   uint finish_tile;
   uint top_passes;  // The plan has room for this many passes before the finish,
   uint all_passes;  // and this many in all.
+  bool may_use_integers;
 };
+
+uint findings;
 
 const uint PART = 16;  // digits for each thread
 const uint PARTS = DIGITS / PART;
 shared uint part_sums[8 * PARTS];
 shared uint commonest[8];  // for each place, the count of its most frequent digit
+shared uint frequent[9];
 
-void counts_to_offsets() {
+void counts_to_offsets(uint count) {
   const bool in_use = THREAD < KEY_BYTES * PARTS;
   uint counts[PART];
   uint sum = 0;
@@ -36,6 +40,7 @@ void counts_to_offsets() {
   }
   part_sums[THREAD] = sum;
   if (THREAD < 8) commonest[THREAD] = 0;
+  if (THREAD <= COPY) frequent[THREAD] = NO_DIGIT;
   barrier();
   atomicMax(commonest[THREAD / PARTS], most);
   uint offset = 0;
@@ -44,6 +49,7 @@ void counts_to_offsets() {
   }
   [[unroll]] for (uint k = 0; k < PART; ++k) {
     if (in_use) Tally(tally).digits[THREAD * PART + k] = offset;
+    if (counts[k] > count / 3) atomicMin(frequent[THREAD / PARTS], THREAD % PARTS * PART + k);
     offset += counts[k];
   }
   barrier();
@@ -71,7 +77,7 @@ uint choose_top_places(uint places, uint count, out uint slack) {
     const uint place = findMSB(places & ~top);
     top |= 1u << place;
     bucket *= float(commonest[place]) / float(count);
-    slack = max(uint(bucket + 8 * sqrt(bucket)) + 16, finish_tile / 4);
+    slack = max(uint(bucket + 4 * sqrt(bucket)) + 16, finish_tile / 4);
     // A single top pass could leave the standby passes without room for a copy.
     if (taken > 0 && slack <= finish_tile / 4 * 3) return top;
   }
@@ -90,19 +96,24 @@ uint position_after(uint start, uint moves, uint all_moves) {
 Pass nth_pass(uint index, uint places, uint start, bool settles, uint count) {
   const uint sorts = bitCount(places);
   const uint moves = sorts + uint(settles && position_after(start, sorts, sorts) != RESULT);
+  const bool whole_keys = bitCount(sort.mask.x) + bitCount(sort.mask.y) == 8 * KEY_BYTES;
+  const uint first_place = whole_keys && (findings & UNLIKE_EQUALS) == 0 ? findLSB(places) : NO_PLACE;
+  const bool as_integers = may_use_integers && (findings & UNLIKE_EQUALS) == 0;
   for (uint skipped = 0; skipped < index; ++skipped) places &= places - 1;
   const uvec2 groups = grid(index < moves ? divide_up(count, pass_tile) : 0);
-  return Pass(groups.x, groups.y, 1, places != 0 ? findLSB(places) : COPY, position_after(start, index, moves),
+  const uint place = places != 0 ? findLSB(places) : COPY;
+  return Pass(groups.x, groups.y, 1, place, first_place, frequent[place], uint(as_integers),
+              index == 0 ? ~0u : 0u, index + 1 == sorts ? ~0u : 0u, position_after(start, index, moves),
               position_after(start, index + 1, moves), index, groups.x);
 }
 
 void main() {
   const uint count = element_count(sort.count, sort.capacity);
-  const bool sorted = Tally(tally).out_of_order == 0;
-  counts_to_offsets();
+  findings = Tally(tally).findings;
+  counts_to_offsets(count);
   if (THREAD > all_passes) return;
 
-  const uint places = sorted ? 0 : varying_places(count);
+  const uint places = (findings & OUT_OF_ORDER) == 0 ? 0 : varying_places(count);
   uint slack;
   const uint top = choose_top_places(places, count, slack);
   const uint after_top = position_after(sort.origin, bitCount(top), bitCount(top));
@@ -115,7 +126,8 @@ void main() {
     Plan(plan).passes[THREAD] = pass;
   } else {
     const uint windows = top != 0 ? divide_up(count, finish_tile - slack) : 0;
-    Plan(plan).finish = Jobs(grid(windows).x, grid(windows).y, 1, windows);
+    const uvec2 groups = grid(windows);
+    Plan(plan).finish = Jobs(groups.x, groups.y, 1, windows);
     Plan(plan).finish_from = after_top;
     Plan(plan).window = finish_tile - slack;
     Plan(plan).bucket_place = findLSB(top);

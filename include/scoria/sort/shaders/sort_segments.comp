@@ -77,7 +77,9 @@ void reserve_jobs(uint list, uint limit) {
   job_starts[list] = min(atomicAdd(Lists(lists).heads[list].count, job_counts[list]), limit);
   const uint end = min(job_starts[list] + job_counts[list], limit);
   if (list != MERGE) raise_dispatch(list, end, 1);
-  for (uint round = 0; list == MERGE && round < most_rounds; ++round) raise_dispatch(MERGE + round, end, LARGE_TILE / THREADS);
+  for (uint round = 0; list == MERGE && round < most_rounds; ++round) {
+    raise_dispatch(MERGE + round, end, LARGE_TILE / THREADS);
+  }
 }
 
 void write_local_job(uint list, uint own_index, uvec2 job) {
@@ -90,14 +92,17 @@ void write_tile_jobs(uvec4 segment) {
   const uint to_spare = merge_rounds(segment.y, LARGE_TILE) % 2 * TO_SPARE;
   for (uint tile = THREAD; tile < divide_up(segment.y, LARGE_TILE); tile += THREADS) {
     const uint start = tile * LARGE_TILE;
-    write_local_job(LARGE, segment.z + tile, uvec2(segment.x + start, segment.x + min(start + LARGE_TILE, segment.y) | to_spare));
+    write_local_job(LARGE, segment.z + tile,
+                    uvec2(segment.x + start, segment.x + min(start + LARGE_TILE, segment.y) | to_spare));
+  };
     const uint index = job_starts[MERGE] + segment.w + tile;
     if (index < limits[MERGE]) Words4(jobs).at[index] = uvec4(segment.xy, start, 0);
   }
 }
 
 uint boundary(uint index) {
-  return min(is_null(offsets) ? index * row_length : load_word(offsets, index), element_count(sort.count, sort.capacity));
+  return min(is_null(offsets) ? index * row_length : load_word(offsets, index),
+             element_count(sort.count, sort.capacity));
 }
 
 void main() {
@@ -116,7 +121,9 @@ void main() {
     atomicMax(most_rounds, merge_rounds(size, LARGE_TILE));
   }
   barrier();
-  if (THREAD < 3) reserve_jobs(THREAD, THREAD == SMALL ? limits[SMALL] : THREAD == LARGE ? limits[LARGE] : limits[MERGE]);
+  if (THREAD < 3) {
+    reserve_jobs(THREAD, THREAD == SMALL ? limits[SMALL] : THREAD == LARGE ? limits[LARGE] : limits[MERGE]);
+  }
   barrier();
 
   if (size > ROWS && tiles == 1) write_local_job(list, job, uvec2(begin, begin + size));

@@ -22,17 +22,18 @@ Key bucket_of(uint index) { return ordered(sort, load_key(keys, index)) & bucket
 
 void call_standby_passes() {
   atomicExchange(Plan(plan).finish.groups_x, 0);
-  for (uint i = top_passes; i < all_passes; ++i) atomicExchange(Plan(plan).passes[i].groups_x, Plan(plan).passes[i].standby_x);
+  for (uint i = top_passes; i < all_passes; ++i) {
+    atomicExchange(Plan(plan).passes[i].groups_x, Plan(plan).passes[i].standby_x);
+  }
 }
 
-// The start of `bucket`, which is after `outside` and not after `inside`. Each round waits for memory once.
+// The start of `bucket`, which is after `outside` and not after `inside`.
 uint bucket_start(Key bucket, uint outside, uint inside) {
   [[dont_unroll]] while (inside - outside > 1) {
-    const uint stride = divide_up(inside - outside, 8);
-    uint before = 0;
-    [[unroll]] for (uint k = 1; k < 8; ++k) before += uint(bucket_of(min(outside + k * stride, inside)) != bucket);
-    outside += before * stride;
-    inside = min(outside + stride, inside);
+    const uint middle = outside + (inside - outside) / 2;
+    const bool within = bucket_of(middle) == bucket;
+    inside = within ? middle : inside;
+    outside = within ? outside : middle;
   }
   return inside;
 }
@@ -42,8 +43,7 @@ void main() {
   const uint windows = Plan(plan).finish.count;
   if (window >= windows) return;
   keys = columns(sort, Plan(plan).finish_from).keys;
-  const uint place = Plan(plan).bucket_place;
-  bucket_bits = place < 4 ? Key(~0u << (8 * place), ~0u) : Key(0, ~0u << (8 * place - 32));
+  bucket_bits = bits_from(Plan(plan).bucket_place);
 
   const uint nominal = window * Plan(plan).window;
   const uint earliest = nominal - min(nominal, finish_tile - Plan(plan).window);

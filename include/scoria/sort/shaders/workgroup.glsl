@@ -1,10 +1,12 @@
 // A workgroup as a row of warps, and sums over it. A warp is a subgroup where those can be trusted, and otherwise just
 // LANES neighbouring threads. With NO_SUBGROUPS no subgroup operation is compiled at all.
+//
+// Subgroup arithmetic is made of shuffles: NVIDIA's driver 580 turns subgroupAdd into a call, and now and then guards
+// that with the wrong predicate.
 #ifndef SCORIA_SORT_WORKGROUP_GLSL
 #define SCORIA_SORT_WORKGROUP_GLSL
 
 #ifndef NO_SUBGROUPS
-#extension GL_KHR_shader_subgroup_arithmetic : require
 #extension GL_KHR_shader_subgroup_ballot : require
 #extension GL_KHR_shader_subgroup_shuffle : require
 #endif
@@ -39,9 +41,22 @@ void begin_workgroup() {
   thread = warp * LANES + lane;
 }
 
+#ifndef NO_SUBGROUPS
+uint add_lane_below(uint value, const uint distance) {
+  if (distance >= LANES) return value;
+  const uint lower = subgroupShuffle(value, (lane - distance) % LANES);
+  return lane >= distance ? value + lower : value;
+}
+#endif
+
 uint sum_of_earlier_lanes(uint value) {
 #ifndef NO_SUBGROUPS
-  if (trust_subgroups) return subgroupExclusiveAdd(value);
+  if (trust_subgroups) {
+    uint sum = value;
+    sum = add_lane_below(add_lane_below(add_lane_below(add_lane_below(sum, 1), 2), 4), 8);
+    sum = add_lane_below(add_lane_below(add_lane_below(sum, 16), 32), 64);
+    return sum - value;
+  }
 #endif
   thread_sums[thread] = value;
   barrier();
@@ -55,10 +70,9 @@ uint sum_of_earlier_threads(uint value) {
   uint sum = sum_of_earlier_lanes(value);
   if (lane == LANES - 1) warp_sums[warp] = sum + value;
   barrier();
-#ifndef NO_SUBGROUPS
-  if (WARPS <= LANES && trust_subgroups) return sum + subgroupAdd(lane < warp ? warp_sums[lane] : 0u);
-#endif
-  [[dont_unroll]] for (uint other = 0; other < warp; ++other) sum += warp_sums[other];
+  uint sums[WARPS];
+  [[unroll]] for (uint other = 0; other < WARPS; ++other) sums[other] = warp_sums[other];
+  [[unroll]] for (uint other = 0; other < WARPS; ++other) sum += other < warp ? sums[other] : 0u;
   return sum;
 }
 

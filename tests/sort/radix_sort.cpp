@@ -1,0 +1,213 @@
+// The public calls, on inputs whose answers are written out.
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <climits>
+#include <cmath>
+#include <cstdint>
+#include <numeric>
+#include <random>
+#include <vector>
+
+#include <catch2/catch_test_macros.hpp>
+#include <scoria/sort/radix_sort.hpp>
+#include <scoria/sort/segmented_sort.hpp>
+
+#include "support/gpu.hpp"
+#include "support/refusal.hpp"
+
+namespace {
+
+using namespace scoria;
+using namespace scoria::test;
+using std::uint32_t;
+using Words = std::vector<uint32_t>;
+
+Words counting(std::size_t count) {
+  Words words(count);
+  std::iota(words.begin(), words.end(), 0U);
+  return words;
+}
+
+Words random_words(std::size_t count, uint32_t distinct) {
+  std::mt19937 random(static_cast<uint32_t>(count));
+  Words words(count);
+  for (uint32_t& word : words) word = static_cast<uint32_t>(random() % distinct) * 2654435761U;
+  return words;
+}
+
+Words stable_order(const Words& keys) {
+  Words order = counting(keys.size());
+  std::stable_sort(order.begin(), order.end(), [at = keys.data()](uint32_t a, uint32_t b) { return at[a] < at[b]; });
+  return order;
+}
+
+template <class Key>
+struct Sorted {
+  std::vector<Key> keys;
+  Words values;
+};
+
+/// The values start as 0, 1, 2, ...
+template <class Key>
+Sorted<Key> sort_pairs(const Queue& queue, const RadixSort<Key, uint32_t>& sort, const std::vector<Key>& input,
+                       const SortOptions& options = {}) {
+  const Buffer<Key> keys = queue.upload(input);
+  const Buffer<uint32_t> values = queue.upload(counting(input.size()));
+  queue.submit([&](Commands& cmd) { sort(cmd, keys, values, options); });
+  return {queue.download(keys), queue.download(values)};
+}
+
+TEST_CASE("100,003 pairs with 500 distinct keys sort stably", "[subgroups]") {
+  const Gpu gpu;
+  const Words input = random_words(100003, 500);
+  const Sorted<uint32_t> sorted = sort_pairs(gpu.queue, RadixSort<uint32_t, uint32_t>(gpu.device), input);
+  Words expected = input;
+  std::sort(expected.begin(), expected.end());
+  CHECK((sorted.keys == expected));
+  CHECK((sorted.values == stable_order(input)));
+}
+
+TEST_CASE("Unsigned pairs sort as documented") {
+  const Gpu gpu;
+  const RadixSort<uint32_t, uint32_t> sort(gpu.device);
+
+  const Buffer<std::byte> scratch(gpu.device, sort.scratch_bytes(100003));
+  gpu.queue.submit([&](Commands& cmd) { cmd.fill(scratch, std::byte{0xFF}); });
+  for (const std::size_t count : {100003UL, 5UL, 4097UL, 1UL, 0UL}) {
+    const Words input = random_words(count, UINT32_MAX);
+    CHECK((sort_pairs(gpu.queue, sort, input, {.scratch = scratch}).values == stable_order(input)));
+  }
+  CHECK(sort_pairs(gpu.queue, sort, Words(1023, 0xFFFFFFFF)).values == counting(1023));
+  CHECK(sort_pairs(gpu.queue, sort, {1, 2, 1, 2}, {.order = Order::descending}).values == Words{1, 3, 0, 2});
+  CHECK(sort_pairs(gpu.queue, sort, {3, 2, 1, 0x100, 0x101}, {.begin_bit = 0, .end_bit = 8}).keys ==
+        Words{0x100, 1, 0x101, 2, 3});
+  for (const std::size_t count : {10UL, 100000UL}) {
+    const Words input = random_words(count, UINT32_MAX);
+    CHECK((sort_pairs(gpu.queue, sort, input, {.begin_bit = 0, .end_bit = 0}).keys == input));
+  }
+
+  const Buffer<uint32_t> keys = gpu.queue.upload(Words{30, 10, 20, 10});
+  const Buffer<uint32_t> values = gpu.queue.upload(Words{5, 6, 7, 8});
+  const Buffer<uint32_t> out(gpu.device, 12);
+  gpu.queue.submit([&](Commands& cmd) {
+    sort.sort_copy(cmd, keys, values, out.subspan(0, 4), out.subspan(4, 4));
+    sort.argsort(cmd, keys, out.subspan(8));
+  });
+  CHECK(gpu.queue.download(out) == Words{10, 10, 20, 30, 6, 8, 7, 5, 1, 3, 2, 0});
+  CHECK(gpu.queue.download(keys) == Words{30, 10, 20, 10});
+}
+
+TEST_CASE("Floats and signed keys order as in NumPy") {
+  const Gpu gpu;
+  const RadixSort<float, uint32_t> sort(gpu.device);
+  const Sorted<float> zeros = sort_pairs(gpu.queue, sort, {0.0F, -0.0F, 0.0F, -1.0F});
+  CHECK(zeros.values == Words{3, 0, 1, 2});
+  CHECK(std::bit_cast<uint32_t>(zeros.keys[1]) == 0);
+  CHECK(std::bit_cast<uint32_t>(zeros.keys[2]) == 0x80000000);
+
+  for (const uint32_t count : {32U, 129U, 5000U}) {
+    std::vector<float> input(count);
+    for (uint32_t i = 0; i < count; ++i)
+      input[i] = i < 30 && i % 5 == 0 ? std::bit_cast<float>(0xFFC00000U + i) : std::sin(static_cast<float>(i));
+    const Sorted<float> sorted = sort_pairs(gpu.queue, sort, input);
+    CHECK(std::is_sorted(sorted.keys.begin(), sorted.keys.end() - 6));
+    CHECK(Words(sorted.values.end() - 6, sorted.values.end()) == Words{0, 5, 10, 15, 20, 25});
+    CHECK(std::bit_cast<uint32_t>(sorted.keys.back()) == 0xFFC00000U + 25);
+  }
+
+  CHECK(sort_pairs(gpu.queue, RadixSort<int, uint32_t>(gpu.device), {0, INT_MIN, INT_MAX, -1},
+                   {.order = Order::descending})
+            .keys == std::vector{INT_MAX, 0, -1, INT_MIN});
+}
+
+TEST_CASE("Only the span, and of that only the device's count, is touched") {
+  const Gpu gpu;
+  const RadixSort<uint32_t> sort(gpu.device);
+  const Words input{9, 3, 2, 1, 0};
+  const Buffer<uint32_t> keys = gpu.queue.upload(input);
+  gpu.queue.submit([&](Commands& cmd) { sort(cmd, keys.subspan(1, 3)); });
+  CHECK(gpu.queue.download(keys) == Words{9, 1, 2, 3, 0});
+
+  const Buffer<uint32_t> count(gpu.device, 1);
+  const CommandList list = gpu.queue.record([&](Commands& cmd) { sort(cmd, keys.subspan(1, 3), {.count = count}); });
+  const auto replay = [&](uint32_t wanted) {
+    gpu.queue.upload(input, keys);
+    gpu.queue.upload(Words{wanted}, count);
+    gpu.queue.submit(list);
+    return gpu.queue.download(keys);
+  };
+  CHECK(replay(2) == Words{9, 2, 3, 1, 0});
+  CHECK(replay(0) == input);
+  CHECK(replay(UINT32_MAX) == Words{9, 1, 2, 3, 0});
+}
+
+TEST_CASE("Segments sort on their own") {
+  const Gpu gpu;
+  using Triple = std::array<uint32_t, 3>;
+  const SegmentedSort<half, Triple> sort(gpu.device);
+  const Buffer<half> keys = gpu.queue.upload(std::vector{half(9), half(2), half(-1), half(5), half(4), half(0)});
+  const Buffer<Triple> values =
+      gpu.queue.upload(std::vector<Triple>{{0, 0, 0}, {1, 1, 1}, {2, 2, 2}, {3, 3, 3}, {4, 4, 4}, {5, 5, 5}});
+  const auto firsts = [&](const Segments& segments) {
+    gpu.queue.submit([&](Commands& cmd) { sort(cmd, keys, values, segments); });
+    Words found;
+    for (const Triple& value : gpu.queue.download(values)) found.push_back(value[0] + value[1] - value[2]);
+    return found;
+  };
+  CHECK(firsts(Segments::offsets(gpu.queue.upload(Words{1, 3, 3, 5}))) == Words{0, 2, 1, 4, 3, 5});
+  CHECK(firsts(Segments::rows(3)) == Words{2, 1, 0, 5, 4, 3});
+  CHECK(refuses([&] { firsts(Segments::rows(4)); }, ErrorKind::invalid_argument, {"4", "6"}));
+}
+
+struct CommandCounter : Observer {
+  void begin_command(Commands& /*cmd*/, const CommandInfo& /*command*/) override { ++commands; }
+  int commands = 0;
+};
+
+TEST_CASE("A sort that is refused records nothing") {
+  const Gpu gpu;
+  const RadixSort<uint32_t, uint32_t> sort(gpu.device);
+  const Buffer<uint32_t> memory(gpu.device, 60000);
+  const Span<uint32_t> keys = memory.subspan(0, 20000);
+  const Span<uint32_t> values = memory.subspan(20000, 20000);
+  const Span<uint32_t> rest = memory.subspan(40000);
+  const auto counter = std::make_shared<CommandCounter>();
+  gpu.queue.submit([&](Commands& cmd) {
+    cmd.observe(counter);
+    const auto refused = [&](const Span<uint32_t>& moved, const SortOptions& options, std::string_view word) {
+      return refuses([&] { sort(cmd, keys, moved, options); }, ErrorKind::invalid_argument, {word});
+    };
+    CHECK(refused(memory.subspan(19999, 20000), {}, "overlaps"));
+    CHECK(refused(values.subspan(1), {}, "19999"));
+    CHECK(refused(values, {.begin_bit = 9, .end_bit = 8}, "[9, 8)"));
+    CHECK(refused(values, {.end_bit = 33}, "32 bits"));
+    CHECK(refused(values, {.count = rest.subspan(0, 2)}, "one element"));
+    CHECK(refused(values, {.count = keys.subspan(0, 1)}, "overlaps"));
+    CHECK(refused(values, {.scratch = rest.subspan(0, 64).as<std::byte>()}, "scratch_bytes"));
+    CHECK(refused(values, {.scratch = rest.subspan(1).as<std::byte>()}, "multiple of 16"));
+    CHECK(refuses([&] { sort.sort_copy(cmd, keys, values, keys, rest); }, ErrorKind::invalid_argument, {"in place"}));
+    CHECK(refuses([&] { RadixSort<float>(gpu.device)(cmd, keys.as<float>(), {.end_bit = 8}); },
+                  ErrorKind::invalid_argument, {"unsigned"}));
+  });
+  CHECK(counter->commands == 0);
+  CHECK(refuses([&] { RadixSort<int>(gpu.device, SortTuning{.lanes = 3}); }, ErrorKind::invalid_argument, {"lanes"}));
+}
+
+TEST_CASE("Scratch grows with the count, stays near one copy, and ends at the limit") {
+  const Gpu gpu;
+  const RadixSort<uint32_t> keys(gpu.device);
+  const RadixSort<double, uint32_t> pairs(gpu.device);
+  std::uint64_t previous = 0;
+  for (std::uint64_t count = 1; count <= sort_limit; count += count / 7 + 1) {
+    REQUIRE(keys.scratch_bytes(count) >= previous);
+    previous = keys.scratch_bytes(count);
+    REQUIRE(previous <= count * 44 / 10 + (1U << 20U));
+    REQUIRE(pairs.scratch_bytes(count) <= count * 132 / 10 + (1U << 20U));
+  }
+  for (const std::uint64_t count : {1ULL << 31U, (1ULL << 32U) - 43, (1ULL << 32U) + 5}) {
+    CHECK(refuses([&] { static_cast<void>(keys.scratch_bytes(count)); }, ErrorKind::invalid_argument, {"1073741823"}));
+  }
+}
+
+}  // namespace
