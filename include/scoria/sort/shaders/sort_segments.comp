@@ -94,7 +94,6 @@ void write_tile_jobs(uvec4 segment) {
     const uint start = tile * LARGE_TILE;
     write_local_job(LARGE, segment.z + tile,
                     uvec2(segment.x + start, segment.x + min(start + LARGE_TILE, segment.y) | to_spare));
-  };
     const uint index = job_starts[MERGE] + segment.w + tile;
     if (index < limits[MERGE]) Words4(jobs).at[index] = uvec4(segment.xy, start, 0);
   }
