@@ -6,6 +6,7 @@
 
 #include <catch2/catch_get_random_seed.hpp>
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
 #include <scoria/sort/radix_sort.hpp>
 
 #include "sort/trial.hpp"
@@ -21,12 +22,13 @@ using Kind = SortTypes::Kind;
 TEST_CASE("Soak: every type at every boundary of the device's tuning", "[.soak]") {
   const Gpu gpu;
   std::mt19937_64 random(Catch::getSeed());
-  for (const std::uint32_t key_bytes : {1U, 2U, 4U, 8U}) {
-    for (const std::uint32_t value_bytes : {0U, 4U, 20U}) {
+  const std::uint32_t key_bytes = GENERATE(1U, 2U, 4U, 8U);
+  for (const std::uint32_t value_bytes : {0U, 4U, 20U}) {
+    DYNAMIC_SECTION(key_bytes << " and " << value_bytes << " bytes") {
       const SortTypes types{key_bytes, static_cast<Kind>(random() % (key_bytes == 1 ? 2 : 3)), value_bytes};
       const SortKernels kernels(gpu.device, types, sort_tuning(gpu.device.info(), key_bytes, value_bytes));
       for (const std::size_t size : boundary_sizes(kernels.tuning(), 1U << 22U)) {
-        if (size < (1U << 20U) || random() % 8 == 0)
+        if (size < (1U << 20U) || random() % 3 == 0)
           run_trial(gpu.queue, kernels, draw_trial(types, size, random), random);
       }
       for (const std::uint32_t longest : {40U, 5000U, 1000000U}) {
