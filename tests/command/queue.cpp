@@ -118,6 +118,8 @@ TEST_CASE("Memory stays flat over 100,000 submissions") {
   const CommandList replayed = queue.record([&](Commands& cmd) { add_one(cmd, count); });
   const auto submit = [&](std::uint32_t times) {
     for (std::uint32_t i = 0; i < times; ++i) {
+      // Drivers keep memory for the most work that was ever in flight, which must not depend on timing here.
+      if (i % 200 == 0) queue.wait();
       if (i % 10 != 0) {
         queue.submit(replayed);
         continue;

@@ -82,12 +82,13 @@ namespace detail {
         info.can_require_subgroup_size && info.smallest_subgroup_size <= 32 && 32 <= info.largest_subgroup_size;
     tuning.lanes = offers_32 ? 32 : info.subgroup_size;
   }
-  // A warp's counters take 128 words of shared memory.
   const std::uint32_t words = info.limits.maxComputeSharedMemorySize / 4;
   const std::uint32_t threads =
       std::bit_floor((std::min)({256U, (words >= 8192 ? 32 : 8) * tuning.lanes,
                                  info.limits.maxComputeWorkGroupInvocations, info.limits.maxComputeWorkGroupSize[0]}));
-  const std::uint32_t for_keys = words - (std::max)(threads / tuning.lanes * 128, 512U) - threads - 64;
+  // Beside the keys: 128 words of counters for each warp, the digits' offsets, a sum for each thread, and a few more.
+  const std::uint32_t for_keys =
+      words - (std::max)(threads / tuning.lanes * 128, 256U) - 256 - threads - tuning.lanes - 48;
   const std::uint32_t most_rows = for_keys / (threads * key_words);
   // A tile of 12 KiB keeps the look-back's words under a tenth of the data.
   tuning.pass = tuning.short_pass = {threads, (std::min)(most_rows, 3072 / (threads * key_words))};
