@@ -120,7 +120,6 @@ class SortKernels {
                              {11, faults_.silent_tiles},
                              {12, tuning_.path != SortPath::portable},
                              {13, tuning_.tickets},
-                             {17, tuning_.most_tiles},
                              {19, which == SortKernel::mirroring_pass}});
       case SortKernel::count:
         return make(which, "sort count", spirv::sort_count);

@@ -43,7 +43,7 @@ struct SortTuning {
   std::uint32_t short_pass_below = 0;
   /// How many workgroups share the tiles of a sweep: as many as run at once.
   std::uint32_t pass_groups = 256;
-  /// Not 0: the most tiles that one of them takes, for drivers that cut long-running shaders short.
+  /// Not 0: more of them start if each would take more tiles than this, for drivers that cut long shaders short.
   std::uint32_t most_tiles = 0;
   /// How many bands of 16 earlier tiles are read at a time, and how often in vain before tiles are counted afresh.
   std::uint32_t look_ahead = 8;

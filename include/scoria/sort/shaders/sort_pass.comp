@@ -13,7 +13,6 @@
 layout(constant_id = 12) const bool LOOKS_BACK = true;
 // Otherwise the device starts its workgroups in order, so that with one for each tile few are late without.
 layout(constant_id = 13) const bool NEEDS_TICKETS = true;
-layout(constant_id = 17) const uint MOST_TILES = 0;  // for one workgroup; 0: any number
 
 // This kernel, for signed integers, sorts floats among which is no -0 and no NaN; the one for floats does the rest.
 // Their order costs two instructions a key this way, instead of a fifth of the pass.
@@ -172,8 +171,10 @@ void main() {
   request_keys(tile, 0, ROWS);
   begin_look_back(table, pass.turn);
   EACH_OWN_DIGIT(k) known_counts[k] = Tally(tally).digits[pass.place * DIGITS + own_digit(k)];
-  uint taken = 0;
+  // Tickets are taken a tile ahead, so without a bound some workgroup would end a whole tile after the others.
+  const uint share = divide_up(tiles, group_count());
+  uint tiles_left = share + share / 16;
   [[dont_unroll]] do {
-    tile = sort_tile(tile, LOOKS_BACK && group_count() < tiles && ++taken != MOST_TILES);
+    tile = sort_tile(tile, LOOKS_BACK && --tiles_left != 0);
   } while (LOOKS_BACK && tile < tiles);
 }
