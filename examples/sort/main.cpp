@@ -88,9 +88,9 @@ std::vector<Key> read_keys(const std::filesystem::path& path) {
     throw refuse("it has over " + std::to_string(scoria::sort_limit) + " keys");
   std::vector<Key> keys(static_cast<std::size_t>(bytes / sizeof(Key)));
   std::ifstream file(path, std::ios::binary);
-  if (!file.read(reinterpret_cast<char*>(keys.data()), static_cast<std::streamsize>(bytes)))
-    throw refuse("it cannot be read");
-  if (bytes >= 6 && std::memcmp(keys.data(), "\x93NUMPY", 6) == 0)
+  char* const raw = reinterpret_cast<char*>(keys.data());
+  if (!file.read(raw, static_cast<std::streamsize>(bytes))) throw refuse("it cannot be read");
+  if (std::string_view(raw, keys.size() * sizeof(Key)).starts_with("\x93NUMPY"))
     throw refuse("it has a .npy header; save it with tofile");
   return keys;
 }
