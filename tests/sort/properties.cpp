@@ -79,6 +79,19 @@ TEST_CASE("The device's own tuning sorts at every boundary") {
   run_boundaries(gpu.queue, kernels, 80000, random);
 }
 
+TEST_CASE("The standby passes end in the result, whatever the number of places") {
+  const Gpu gpu;
+  const SortKernels kernels(gpu.device, {8, Kind::unsigned_integer, 4},
+                            small_tuning(gpu.device, SortPath::atomic_sweep));
+  std::mt19937_64 random(4);
+  for (const Form form : {Form::in_place, Form::copy, Form::argsort}) {
+    for (const std::uint32_t end_bit : {40U, 48U, 56U, 64U}) {
+      run_trial(gpu.queue, kernels, {.size = 20011, .spread = Spread::clustered, .form = form, .end_bit = end_bit},
+                random);
+    }
+  }
+}
+
 TEST_CASE("Tiles that never publish are counted by the tiles after them", "[subgroups]") {
   const std::uint32_t period = GENERATE(1U, 3U);
   const Gpu gpu;

@@ -112,7 +112,8 @@ class SortPlan {
   void plan_passes(std::uint32_t places, bool in_place) {
     if (count_ >= tuning().finish_from && places >= 4) top_passes_ = (std::min)(places - 2, 4U);
     // One more pass copies the data home if all the places would leave it in the spare buffer.
-    const bool may_copy = places % 2 == 1 ? in_place : top_passes_ > 2 || places == 0;
+    // An odd number does so from the result, where a sort in place starts and where top passes end otherwise.
+    const bool may_copy = places % 2 == 1 ? in_place || top_passes_ != 0 : top_passes_ > 2 || places == 0;
     all_passes_ = top_passes_ + places + (may_copy ? 1 : 0);
     steps_ = {
         {SortKernel::clear, "clear"}, {SortKernel::histogram, "histogram"}, {SortKernel::plan, "prefix and set-up"}};
