@@ -1,6 +1,8 @@
 """What the checking scripts share: the checkout's files, the flags that compile them, and running commands."""
 
+import functools
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -25,21 +27,27 @@ def sources(*suffixes: str, under: Sequence[Path] = tuple(ROOT / tree for tree i
     return sorted(path for path in files if path.parent.name != "generated")
 
 
+def cuda_includes() -> Path | None:
+    """Where nvcc says its headers are. Its own place tells nothing: it is often a wrapper outside the toolkit."""
+    if not shutil.which("nvcc"):
+        return None
+    steps = subprocess.run(["nvcc", "--dryrun", "-E", "-x", "cu", os.devnull], capture_output=True, text=True, check=False)
+    named = re.search(r'^#\$ INCLUDES="-I([^"]+)"', steps.stderr, re.MULTILINE)
+    return Path(named[1]) if named else None
+
+
+@functools.cache
 def optional_includes() -> dict[str, Path | None]:
-    """For each word that marks a use of an optional library, that library's include folder if it is installed."""
-    nvcc = shutil.which("nvcc")
-    folders = {
-        "cuda": Path(nvcc).resolve().parent.parent / "include" if nvcc else None,
-        "vma": CONDA / "include" / "vma",
-    }
-    return {word: folder if folder and folder.is_dir() else None for word, folder in folders.items()}
+    """For each optional library, by the name of its header in interop/, its include folder if it is installed."""
+    wanted = {"cuda": (cuda_includes(), "cuda_runtime_api.h"), "vma": (CONDA / "include" / "vma", "vk_mem_alloc.h")}
+    return {name: folder if folder and (folder / header).is_file() else None for name, (folder, header) in wanted.items()}
 
 
 def can_compile(text: str) -> bool:
     """Whether the optional libraries that `text` includes are installed."""
-    marks = {"cuda": ("<cuda", "interop/cuda.hpp>"), "vma": ("<vk_mem_alloc.h>", "interop/vma.hpp>")}
-    absent = (word for word, folder in optional_includes().items() if folder is None)
-    return not any(mark in text for word in absent for mark in marks[word])
+    marks = {"cuda": ("<cuda", "<scoria/interop/cuda"), "vma": ("<vk_mem_alloc.h>", "<scoria/interop/vma")}
+    absent = (name for name, folder in optional_includes().items() if folder is None)
+    return not any(mark in text for name in absent for mark in marks[name])
 
 
 def flags() -> list[str]:
