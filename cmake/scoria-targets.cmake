@@ -4,8 +4,8 @@
 # Out: scoria::headers, scoria::scoria, scoria::glsl and scoria::fft. For each whose dependencies are absent,
 #      scoria_<name>_missing says what to install.
 #
-# The targets are imported, so a library that links them can be exported without exporting Scoria. The little that
-# is compiled (sources/) is compiled by the consumer's toolchain, which keeps the package free of binaries.
+# The targets are imported, so a library that links them can be exported without exporting Scoria. What is compiled
+# once (sources/) is compiled by the consumer's toolchain, which keeps the package free of binaries.
 
 include("${CMAKE_CURRENT_LIST_DIR}/scoria-shaders.cmake")
 
@@ -76,8 +76,11 @@ the folder that holds volk.h and volk.c, or link scoria::headers.")
     target_include_directories(scoria_volk SYSTEM PUBLIC "${SCORIA_VOLK_DIR}")
     set(volk scoria_volk)
   endif()
-  _scoria_add_target(scoria scoria::common ${volk})
-  target_compile_definitions(scoria::scoria INTERFACE VK_NO_PROTOTYPES)
+  # The loader reaches the library as a default argument, so the library itself needs none.
+  _scoria_add_compiled(library)
+  target_compile_definitions(scoria_library PRIVATE SCORIA_NO_VOLK SCORIA_COMPILED)
+  _scoria_add_target(scoria scoria::common scoria_library ${volk})
+  target_compile_definitions(scoria::scoria INTERFACE VK_NO_PROTOTYPES SCORIA_COMPILED)
 endfunction()
 
 function(_scoria_define_glsl)
@@ -89,9 +92,14 @@ function(_scoria_define_glsl)
     _scoria_give_up(glsl "glslang was not found. Install it (glslang-dev, glslang-tools and spirv-tools on Debian), \
 or add its prefix to CMAKE_PREFIX_PATH.")
   endif()
-  _scoria_add_target(glsl scoria::common glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits)
+  set(glslang glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits)
+  _scoria_add_compiled(glsl)
+  target_link_libraries(scoria_glsl PRIVATE ${glslang})
+  target_compile_definitions(scoria_glsl PRIVATE SCORIA_NO_VOLK SCORIA_GLSL_COMPILED)
   # glslang is built without type information, so a user's -fsanitize=undefined would not link.
-  target_compile_options(scoria::glsl INTERFACE "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-fno-sanitize=vptr>")
+  target_compile_options(scoria_glsl PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-fno-sanitize=vptr>")
+  _scoria_add_target(glsl scoria::common scoria_glsl ${glslang})
+  target_compile_definitions(scoria::glsl INTERFACE SCORIA_GLSL_COMPILED)
 endfunction()
 
 function(_scoria_define_fft)

@@ -16,6 +16,8 @@ LIBRARY = ROOT / "include" / "scoria"
 CONDA = ROOT / ".deps" / "conda"
 TREES = ("include", "tests", "examples", "benchmarks", "cmake")
 WARNINGS = ("-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Werror")
+# What the CMake targets define, so that a file sees declarations only.
+COMPILED = ("-DSCORIA_COMPILED", "-DSCORIA_GLSL_COMPILED", "-DSCORIA_FFT_COMPILED")
 
 Command = Sequence[str | Path]
 Item = TypeVar("Item")

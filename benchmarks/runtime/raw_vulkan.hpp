@@ -4,7 +4,9 @@
 #include <array>
 #include <cstdint>
 
+#include <scoria/device/state.hpp>
 #include <scoria/kernel/kernel.hpp>
+#include <scoria/memory/block_allocator.hpp>
 
 #include "harness/case.hpp"
 

@@ -65,12 +65,11 @@ void embed(std::span<const std::string> arguments) {
   const std::string& source = arguments[0];
   const std::string& header = arguments[1];
   const scoria::GlslOptions options = parse_flags(arguments.subspan(4));
-  detail::GlslIncluder includer(options);
-  const std::vector<std::uint32_t> words = detail::compile_file(source, options, includer);
+  const detail::CompiledFile compiled = detail::compile_file(source, options);
   std::string rule = escaped(header) + ": " + escaped(source);
-  for (const std::string& file : includer.files()) rule += " " + escaped(file);
+  for (const std::string& file : compiled.included) rule += " " + escaped(file);
   write(header + ".d", rule + "\n");
-  write(header, header_text(arguments[2], arguments[3], words));
+  write(header, header_text(arguments[2], arguments[3], compiled.words));
 }
 
 }  // namespace

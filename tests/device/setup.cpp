@@ -7,6 +7,8 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 
+#include <scoria/device/state.hpp>
+
 #include "device/generated/subtract_one.hpp"
 #include "support/environment.hpp"
 #include "support/gpu.hpp"

@@ -1,3 +1,7 @@
+#include <glslang/Public/ResourceLimits.h>
+#include <glslang/Public/ShaderLang.h>
+#include <glslang/SPIRV/GlslangToSpv.h>
+
 #include <array>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
@@ -99,7 +103,7 @@ TEST_CASE("a kernel compiled from HLSL, with an entry point of its own name") {
   program.addShader(&hlsl);
   REQUIRE(program.link(EShMsgReadHlsl));
   Words words;
-  glslang::GlslangToSpv(*program.getIntermediate(EShLangCompute), words, nullptr);
+  glslang::GlslangToSpv(*program.getIntermediate(EShLangCompute), words);
 
   const Gpu gpu;
   const Kernel kernel(gpu.device, words);

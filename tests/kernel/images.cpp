@@ -10,6 +10,7 @@
 
 #include <scoria/glsl.hpp>
 #include <scoria/kernel/kernel.hpp>
+#include <scoria/memory/block_allocator.hpp>
 
 #include "support/gpu.hpp"
 #include "support/host.hpp"

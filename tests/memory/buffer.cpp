@@ -6,6 +6,8 @@
 
 #include <catch2/catch_test_macros.hpp>
 
+#include <scoria/memory/free_list.hpp>
+
 #include "support/gpu.hpp"
 #include "support/kernels.hpp"
 #include "support/refusal.hpp"

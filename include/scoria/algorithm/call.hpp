@@ -7,24 +7,10 @@
 #include <initializer_list>
 #include <string_view>
 
+#include <scoria/algorithm/bytes.hpp>
 #include <scoria/kernel/kernel.hpp>
 
 namespace scoria::detail {
-
-using Bytes = Span<std::byte>;
-using ConstBytes = Span<const std::byte>;
-using ConstWords = Span<const std::uint32_t>;
-
-template <class T>
-[[nodiscard]] auto bytes_of(const Span<T>& span) {
-  return span.template as<std::byte>();
-}
-
-/// Whether an optional span was given. One that was not reaches a shader as a null address.
-template <class T>
-[[nodiscard]] bool is_given(const Span<T>& span) noexcept {
-  return span.bytes().owner != nullptr;
-}
 
 /// The checks of one call, which come before anything is recorded. Messages start with the call's name.
 class Call {

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include <scoria/core/linkage.hpp>
 #include <scoria/device/device.hpp>
 
 namespace scoria {
@@ -36,14 +37,7 @@ struct NumberType {
 
   /// The variant of a shader that adds them. `what` names the dispatcher.
   [[nodiscard]] SpirvWords choose_adding(const Device& device, std::string_view what, SpirvWords narrow,
-                                         SpirvWords wide, SpirvWords f64) const {
-    if (!is_wide() || kind != floating) return choose(narrow, wide);
-    if (!device.has(Feature::float64)) {
-      fail(ErrorKind::unsupported, what, "<double> needs Feature::float64, which is not enabled on \"",
-           device.info().name, "\". Require the feature, or use float.");
-    }
-    return f64;
-  }
+                                         SpirvWords wide, SpirvWords f64) const;
 };
 
 template <Number T>
@@ -54,3 +48,7 @@ inline constexpr NumberType number_type{std::floating_point<T> ? NumberType::flo
 
 }  // namespace detail
 }  // namespace scoria
+
+#if SCORIA_DETAIL_WITH_DEFINITIONS
+#include <scoria/algorithm/number.ipp>
+#endif

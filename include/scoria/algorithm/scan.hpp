@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <scoria/algorithm/generated/scan.hpp>
 #include <scoria/algorithm/look_back.hpp>
+#include <scoria/core/linkage.hpp>
 
 namespace scoria {
 
@@ -17,30 +17,11 @@ namespace detail {
 
 class UntypedScan {
  public:
-  UntypedScan(const Device& device, NumberType type, const ScanTuning& tuning)
-      : device_(device),
-        type_(type),
-        look_back_(tuning, type, type.bytes),
-        kernel_(device, type.choose_adding(device, "Scan", spirv::scan, spirv::scan_wide, spirv::scan_f64),
-                look_back_.kernel_options("scan")) {}
+  UntypedScan(const Device& device, NumberType type, const ScanTuning& tuning);
 
-  void record(Commands& cmd, const ConstBytes& in, const Bytes& out, const ScanOptions& options, bool inclusive) const {
-    const Call call("Scan", device_, cmd);
-    const std::uint32_t capacity = call.length("the input", in.size() / type_.bytes);
-    call.expect_size("the output", out.size() / type_.bytes, capacity, "one for each input");
-    call.expect_count("the count", options.count);
-    const bool in_place = in.handle() == out.handle() && in.offset() == out.offset();
-    call.expect_usable({{"the input", in_place ? ByteRange{} : in.bytes()}, {"the count", options.count.bytes()}},
-                       {{"the output", out.bytes()}});
-    if (capacity == 0) return;
+  void record(Commands& cmd, const ConstBytes& in, const Bytes& out, const ScanOptions& options, bool inclusive) const;
 
-    const auto step = cmd.step("scan");
-    look_back_.record(cmd, capacity, [&](const Groups& grid, const Bytes& board) {
-      kernel_(cmd, grid, reads(in), writes(out), reads(options.count), updates(board), capacity, inclusive ? 1U : 0U);
-    });
-  }
-
-  [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const noexcept { return look_back_.board_bytes(count); }
+  [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const noexcept;
 
  private:
   Device device_;
@@ -82,3 +63,7 @@ class Scan {
 };
 
 }  // namespace scoria
+
+#if SCORIA_DETAIL_WITH_DEFINITIONS
+#include <scoria/algorithm/scan.ipp>
+#endif

@@ -3,8 +3,8 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 
+#include <scoria/core/linkage.hpp>
 #include <scoria/core/size.hpp>
 #include <scoria/memory/span.hpp>
 
@@ -15,13 +15,7 @@ class Segments {
  public:
   /// Segment i is the elements from `offsets[i]` up to `offsets[i + 1]`, so n segments take n + 1 rising offsets.
   /// Offsets past the span's end count as its end.
-  [[nodiscard]] static Segments offsets(Span<const std::uint32_t> offsets) {
-    if (offsets.empty()) {
-      detail::fail(ErrorKind::invalid_argument,
-                   "Segments::offsets: the span is empty, but n segments take n + 1 offsets.");
-    }
-    return {std::move(offsets), 0};
-  }
+  [[nodiscard]] static Segments offsets(Span<const std::uint32_t> offsets);
 
   /// Rows of one length, which must divide the span's.
   template <std::integral Length>
@@ -36,25 +30,21 @@ class Segments {
   [[nodiscard]] std::uint32_t row_length() const noexcept { return row_length_; }
 
   /// The number of segments in a span of `elements`.
-  [[nodiscard]] std::size_t count_in(std::size_t elements) const {
-    if (row_length_ == 0) return offsets_.size() - 1;
-    if (elements % row_length_ != 0) {
-      detail::fail(ErrorKind::invalid_argument, "Rows of ", row_length_, " do not divide a span of ", elements,
-                   " elements. Take a subspan, or use Segments::offsets.");
-    }
-    return elements / row_length_;
-  }
+  [[nodiscard]] std::size_t count_in(std::size_t elements) const;
 
   // Copies only, so that there are always offsets or a length.
   Segments(const Segments&) = default;
   Segments& operator=(const Segments&) = default;
 
  private:
-  Segments(Span<const std::uint32_t> offsets, std::uint32_t row_length)
-      : offsets_(std::move(offsets)), row_length_(row_length) {}
+  Segments(Span<const std::uint32_t> offsets, std::uint32_t row_length);
 
   Span<const std::uint32_t> offsets_;
   std::uint32_t row_length_;
 };
 
 }  // namespace scoria
+
+#if SCORIA_DETAIL_WITH_DEFINITIONS
+#include <scoria/algorithm/segments.ipp>
+#endif

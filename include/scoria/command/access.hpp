@@ -9,6 +9,18 @@ namespace scoria {
 /// The part of the device that makes an access.
 enum class Stage { compute, transfer, indirect };
 
+/// One side of a barrier.
+struct Scope {
+  VkPipelineStageFlags stages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+  VkAccessFlags access = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
+
+  Scope& operator|=(const Scope& other) noexcept {
+    stages |= other.stages;
+    access |= other.access;
+    return *this;
+  }
+};
+
 /// What a command does to a range. Like its ByteRange it owns nothing.
 struct BufferAccess {
   ByteRange range;

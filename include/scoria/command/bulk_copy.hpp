@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include <scoria/command/generated/copy_words.hpp>
+#include <scoria/memory/buffer_record.hpp>
 #include <scoria/memory/span.hpp>
 #include <scoria/pipeline/pipeline.hpp>
 

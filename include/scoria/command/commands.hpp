@@ -1,19 +1,35 @@
 #pragma once
 
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
-#include <utility>
-#include <vector>
 
-#include <scoria/command/copy_commands.hpp>
+#include <scoria/command/color.hpp>
 #include <scoria/command/observer.hpp>
 #include <scoria/command/scratch.hpp>
-#include <scoria/command/tracker.hpp>
+#include <scoria/core/function_ref.hpp>
+#include <scoria/core/linkage.hpp>
+#include <scoria/memory/buffer.hpp>
+#include <scoria/memory/image.hpp>
 #include <scoria/query/query_pool.hpp>
 
 namespace scoria {
+
+namespace detail {
+
+struct Recording;
+
+void copy_bytes(Commands& cmd, const ByteRange& from, const ByteRange& to);
+/// `access` is the image's side.
+void copy_elements(Commands& cmd, const ByteRange& range, const ImageRegion& region, Access access,
+                   std::size_t element_bytes);
+void fill_bytes(Commands& cmd, const ByteRange& to, std::span<const std::byte> pattern);
+
+}  // namespace detail
 
 /// Describes a command buffer that the host has begun, outside any render pass.
 struct HostCommands {
@@ -27,12 +43,9 @@ struct HostCommands {
 class Retained {
  public:
   Retained() = default;
-  Retained(const Device& device, std::shared_ptr<detail::Recording> recording)
-      : held_(std::make_unique<Held>(Held{device, std::move(recording)})) {}
+  Retained(const Device& device, std::shared_ptr<detail::Recording> recording);
 
-  [[nodiscard]] std::shared_ptr<detail::Recording> recording() const noexcept {
-    return held_ ? held_->recording : nullptr;
-  }
+  [[nodiscard]] std::shared_ptr<detail::Recording> recording() const noexcept;
 
  private:
   struct Held {
@@ -45,27 +58,18 @@ class Retained {
 
 /// A list of commands being recorded. It inserts the barriers between them and keeps what they use alive. One thread
 /// at a time may use it.
-class Commands : public detail::CopyCommands<Commands> {
+class Commands {
  public:
   /// Names the commands that are recorded while it lives, for observers.
   class Step {
    public:
-    Step(Commands& cmd, std::string_view name) : cmd_(cmd) {
-      try {
-        for (; begun_ < cmd.observers_.size(); ++begun_) cmd.observers_[begun_]->begin_step(cmd, name);
-      } catch (...) {
-        end();
-        throw;
-      }
-    }
+    Step(Commands& cmd, std::string_view name);
     Step(const Step&) = delete;
     Step& operator=(const Step&) = delete;
-    ~Step() { end(); }
+    ~Step();
 
    private:
-    void end() noexcept {
-      while (begun_ > 0) cmd_.observers_[--begun_]->end_step(cmd_);
-    }
+    void end() noexcept;
 
     Commands& cmd_;
     std::size_t begun_ = 0;
@@ -73,116 +77,92 @@ class Commands : public detail::CopyCommands<Commands> {
 
   /// Records into the host's command buffer until `finish`. The compute pipeline, descriptor sets and push constants
   /// are left changed.
-  [[nodiscard]] static Commands wrap(const Device& device, VkCommandBuffer buffer, const HostCommands& host = {}) {
-    if (buffer == VK_NULL_HANDLE) detail::fail(ErrorKind::invalid_argument, "The host's VkCommandBuffer is null.");
-    const std::vector<std::uint32_t>& families = device.state().families;
-    const std::uint32_t family = host.family.value_or(families.front());
-    if (std::find(families.begin(), families.end(), family) == families.end()) {
-      detail::fail(ErrorKind::invalid_argument, "The host's command buffer is for queue family ", family,
-                   ", but the Device has no queue of it. Add one to HostDevice::more_queues.");
-    }
-    auto recording = std::make_shared<detail::Recording>();
-    recording->buffer.handle = buffer;
-    recording->buffer.family = family;
-    recording->bound.give_up();
-    // However little the host names, Scoria's own earlier work on the queue comes first.
-    Scope after = detail::BarrierPlanner::all_uses(detail::can_compute(device.info().queue_families[family]));
-    if (host.after.stages != 0) after |= host.after;
-    return {device, std::move(recording), after};
-  }
+  [[nodiscard]] static Commands wrap(const Device& device, VkCommandBuffer buffer, const HostCommands& host = {});
 
   /// Ends the recording into a host's command buffer with a barrier to the host's `next` use.
-  [[nodiscard]] Retained finish(const Scope& next = {}) {
-    if (open().buffer.pool) {
-      detail::fail(ErrorKind::invalid_argument, "finish is for Commands::wrap; a Queue finishes its own lists.");
-    }
-    if (next.stages == 0) detail::fail(ErrorKind::invalid_argument, "finish: the next use names no stage.");
-    // The host may submit to any queue, so the images must be ready by then.
-    detail::DeviceState& state = device_.state();
-    detail::initialize_images(state, detail::first_queue_of(state.scheduler, family()), *recording_);
-    for (const auto& image : recording_->fresh_images) state.scheduler.wait_for_host(*image, false);
-    tracker_.restore_layouts();
-    tracker_.barrier(detail::BarrierPlanner::all_uses(computes_), next);
-    return {device_, close()};
-  }
+  [[nodiscard]] Retained finish(const Scope& next = {});
 
-  Commands(Commands&&) noexcept = default;
+  Commands(Commands&&) noexcept;
+  ~Commands();
 
   [[nodiscard]] const Device& device() const noexcept { return device_; }
-  [[nodiscard]] VkCommandBuffer handle() const {
-    open().bound.give_up();
-    return recording_->buffer.handle;
+  [[nodiscard]] VkCommandBuffer handle() const;
+  [[nodiscard]] std::uint32_t family() const;
+
+  /// The ranges must have one length and must not overlap.
+  template <DeviceRange From, WritableRange To>
+  requires std::same_as<ValueOf<From>, ValueOf<To>>
+  void copy(const From& from, const To& to) {
+    detail::check_lengths("copy", from.size(), to.size());
+    detail::copy_bytes(*this, from.bytes(), to.bytes());
   }
-  [[nodiscard]] std::uint32_t family() const { return open().buffer.family; }
+
+  /// The buffer's elements are the region's texels, or equal parts of them.
+  template <DeviceRange From>
+  void copy(const From& from, const ImageRegion& to) {
+    detail::copy_elements(*this, from.bytes(), to, Access::write, sizeof(ValueOf<From>));
+  }
+
+  template <WritableRange To>
+  void copy(const ImageRegion& from, const To& to) {
+    detail::copy_elements(*this, to.bytes(), from, Access::read, sizeof(ValueOf<To>));
+  }
+
+  /// Copies bits between regions of one rank, shape and texel size. They may overlap.
+  void copy(const ImageRegion& from, const ImageRegion& to);
+
+  template <WritableRange To>
+  void fill(const To& to, const ValueOf<To>& value) {
+    detail::fill_bytes(*this, to.bytes(), std::as_bytes(std::span(&value, 1)));
+  }
+
+  /// Sets every texel of every level and layer of `image`. It needs a compute queue.
+  void clear(const ImageView& image, const Color& color = {});
 
   /// Drops the image's contents, so that its next use need not keep them.
-  void discard(const AnyImage& image) {
-    check_usable("discard", image, 0);
-    tracker_.discard(image.record());
-  }
+  void discard(const AnyImage& image);
 
   /// The layout that the image has at this point of the list. Commands change it as they need, and the list's end
   /// restores it.
-  [[nodiscard]] VkImageLayout layout(const ImageView& image) const {
-    check_usable("layout", image, 0);
-    return tracker_.layout(*image.record());
-  }
+  [[nodiscard]] VkImageLayout layout(const ImageView& image) const;
 
   /// Changes the whole image's layout now.
-  void transition(const AnyImage& image, VkImageLayout layout) {
-    check_usable("transition", image, detail::usage_for(layout));
-    detail::check_layout(layout);
-    tracker_.transition(image.record(), layout);
-  }
+  void transition(const AnyImage& image, VkImageLayout layout);
 
   template <QueryKind Kind>
   void reset(const QueryPool<Kind>& pool, std::uint32_t first, std::uint32_t count) {
-    require_compute("reset");
-    tracker_.use(pool.record(device_, first, count), true);
-    device_.functions().vkCmdResetQueryPool(handle(), pool.handle(), first, count);
+    reset_queries(pool.record(device_, first, count), first, count);
   }
+
   template <QueryKind Kind>
   void reset(const QueryPool<Kind>& pool) {
     reset(pool, 0, pool.size());
   }
 
   /// Stamps the moment at which all earlier commands have finished.
-  void timestamp(const QueryPool<Timestamp>& pool, std::uint32_t index) {
-    detail::QueryReader<Timestamp>::check_family(device_.state(), family());
-    tracker_.use(pool.record(device_, index, 1), true);
-    device_.functions().vkCmdWriteTimestamp(handle(), VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool.handle(), index);
-  }
+  void timestamp(const QueryPool<Timestamp>& pool, std::uint32_t index);
 
   /// Counts what `record()` records. Queries do not nest.
   template <std::invocable Record>
   void query(const QueryPool<PipelineStatistics>& pool, std::uint32_t index, Record record) {
-    require_compute("query");
-    pool.reader().check_family(device_.state(), family());
-    tracker_.use(pool.record(device_, index, 1), true);
-    const detail::ActiveQuery active(device_.functions(), handle(), pool.handle(), index, querying_);
-    record();
+    record_query(pool, index, [&] { record(); });
   }
 
   // What dispatchers, the library's and users', are built from.
 
-  [[nodiscard]] Scratch scratch(VkDeviceSize bytes) { return scratch_.take(device_, bytes); }
+  [[nodiscard]] Scratch scratch(VkDeviceSize bytes);
 
   /// An image that only this list may use, with undefined contents on every run. Once it and its views are gone, the
   /// list's later scratch images reuse its memory.
-  [[nodiscard]] AnyImage scratch_image(const Extent& extent, const ImageOptions& options) {
-    static_cast<void>(open());
-    AnyImage image(scratch_images_.take(device_, extent, options));
-    tracker_.discard(image.record());
-    return image;
-  }
+  [[nodiscard]] AnyImage scratch_image(const Extent& extent, const ImageOptions& options);
   template <Element Texel, std::uint32_t N>
   [[nodiscard]] Image<Texel, N> scratch_image(const ExtentOf<N>& extent, const ImageOptions& options = {}) {
     return Image<Texel, N>(scratch_image(Extent(extent), detail::with_format<Texel>(options)));
   }
 
-  [[nodiscard]] Step step(std::string_view name) { return {*this, name}; }
-  void observe(std::shared_ptr<Observer> observer) { observers_.push_back(std::move(observer)); }
-  [[nodiscard]] detail::Recording& recording() const { return open(); }
+  [[nodiscard]] Step step(std::string_view name);
+  void observe(std::shared_ptr<Observer> observer);
+  [[nodiscard]] detail::Recording& recording() const;
 
   /// Has `record(VkCommandBuffer)` record a raw Vulkan command after the barrier that its accesses need.
   template <std::invocable<VkCommandBuffer> Record>
@@ -194,100 +174,60 @@ class Commands : public detail::CopyCommands<Commands> {
   template <std::invocable<VkCommandBuffer> Record>
   void declare(std::string_view name, std::span<const BufferAccess> accesses, std::span<const ImageAccess> images,
                Record record) {
-    detail::Recording& list = open();
-    for (const BufferAccess& use : accesses) {
-      if (use.stage != Stage::transfer) require_compute(name);
-      tracker_.check_usable(name, use.range, 0);
-    }
-    for (const ImageAccess& use : images) {
-      if (use.stage != Stage::transfer) require_compute(name);
-      detail::check_access(name, use, images);
-      tracker_.check_usable(name, *use.image, detail::usage_for(use.layout));
-    }
-    tracker_.order(accesses, images);
-    for (const auto& observer : observers_) observer->begin_command(*this, {name, accesses, images});
-    list.bound.begin_command();
-    record(list.buffer.handle);
-    for (const auto& observer : observers_) observer->end_command(*this);
+    record(begin_command(name, accesses, images));
+    end_command();
   }
 
   /// Throws what a command that needs `usage` of `range` would, so that a dispatcher can refuse before it records.
   void check_usable(std::string_view name, const ByteRange& range,
-                    VkBufferUsageFlags usage = VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) const {
-    static_cast<void>(open());
-    tracker_.check_usable(name, range, usage);
-  }
+                    VkBufferUsageFlags usage = VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) const;
 
-  void check_usable(std::string_view name, const ImageView& image, VkImageUsageFlags usage) const {
-    static_cast<void>(open());
-    tracker_.check_usable(name, image, usage);
-  }
+  void check_usable(std::string_view name, const ImageView& image, VkImageUsageFlags usage) const;
 
   /// Throws unless this list can run `device`'s kernels.
-  void check_computes(std::string_view name, const Device& device) const {
-    if (device != device_)
-      detail::fail(ErrorKind::invalid_argument, name, " belongs to another Device than this list.");
-    require_compute(name);
-  }
+  void check_computes(std::string_view name, const Device& device) const;
 
   /// Keeps `object` until the list has run for the last time. It must not keep the Device alive.
   template <class T>
   void retain(const std::shared_ptr<T>& object) {
-    static_cast<void>(open());
-    tracker_.retain(object);
+    if (!is_retained(object.get())) add_retained(object);
   }
 
   /// A set that lives as long as the list. `sizes` counts the layout's descriptors by type.
   [[nodiscard]] VkDescriptorSet allocate_descriptor_set(VkDescriptorSetLayout layout,
-                                                        std::span<const VkDescriptorPoolSize> sizes) {
-    return open().descriptors.allocate(device_.state(), layout, sizes);
-  }
+                                                        std::span<const VkDescriptorPoolSize> sizes);
 
  private:
   friend class Queue;
 
+  struct State;
+
   /// The opening barrier is what makes the lists of a queue run in order.
-  Commands(const Device& device, std::shared_ptr<detail::Recording> recording, const Scope& after)
-      : device_(device),
-        recording_(std::move(recording)),
-        tracker_(device.state(), *recording_),
-        observers_(device.state().slot<detail::DeviceObservers>().living()),
-        computes_(detail::can_compute(device.info().queue_families[recording_->buffer.family])) {
-    tracker_.barrier(after, detail::BarrierPlanner::all_uses(computes_));
-  }
+  Commands(const Device& device, std::shared_ptr<detail::Recording> recording, const Scope& after);
 
-  [[nodiscard]] detail::Recording& open() const {
-    if (!recording_) detail::fail(ErrorKind::invalid_argument, "These Commands are finished. Begin new ones.");
-    return *recording_;
-  }
+  [[nodiscard]] State& open() const;
 
-  [[nodiscard]] std::shared_ptr<detail::Recording> close() {
-    if (recording_->watcher) recording_->watcher->end_recording();
-    tracker_.restore_layouts();
-    if (tracker_.writes_mapped_memory()) {
-      tracker_.barrier(detail::BarrierPlanner::all_uses(computes_),
-                       {VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT});
-    }
-    scratch_ = {};
-    scratch_images_ = {};
-    return std::move(recording_);
-  }
+  [[nodiscard]] std::shared_ptr<detail::Recording> close();
 
-  void require_compute(std::string_view name) const {
-    static_cast<void>(open());
-    if (!computes_) {
-      detail::fail(ErrorKind::invalid_argument, name, ": this list is for a transfer-only queue. Use a compute queue.");
-    }
-  }
+  void require_compute(std::string_view name) const;
+
+  [[nodiscard]] VkCommandBuffer begin_command(std::string_view name, std::span<const BufferAccess> accesses,
+                                              std::span<const ImageAccess> images);
+  void end_command();
+
+  [[nodiscard]] bool is_retained(const void* object);
+  void add_retained(std::shared_ptr<const void> object);
+
+  void reset_queries(const std::shared_ptr<detail::QueryPoolRecord>& pool, std::uint32_t first, std::uint32_t count);
+  void record_query(const QueryPool<PipelineStatistics>& pool, std::uint32_t index, detail::FunctionRef<> record);
 
   Device device_;
-  std::shared_ptr<detail::Recording> recording_;
-  detail::Tracker tracker_;
-  detail::ScratchArena scratch_;
-  detail::ScratchImages scratch_images_;
-  std::vector<std::shared_ptr<Observer>> observers_;
-  bool computes_;
-  bool querying_ = false;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace scoria
+
+#if SCORIA_DETAIL_WITH_DEFINITIONS
+#include <scoria/command/commands.ipp>
+#include <scoria/command/copies.ipp>
+#endif

@@ -4,13 +4,14 @@
 #include <memory>
 #include <optional>
 
-#include <scoria/command/staging.hpp>
+#include <scoria/core/linkage.hpp>
 #include <scoria/device/device.hpp>
+#include <scoria/device/resource.hpp>
+#include <scoria/device/semaphore_point.hpp>
 
 namespace scoria {
 namespace detail {
-template <class Owner>
-class Transfers;
+class Delivery;
 }
 
 /// The end of a submission. Cheap to copy. Dropping it does not wait.
@@ -18,42 +19,23 @@ class Event {
  public:
   /// One that has already happened.
   Event() = default;
-  Event(const Device& device, detail::TimePoint point) : device_(device), point_(point) {}
+  Event(const Device& device, detail::TimePoint point);
 
   Event(const Event&) = default;
-  Event& operator=(Event other) noexcept {
-    std::swap(device_, other.device_);
-    std::swap(point_, other.point_);
-    std::swap(delivery_, other.delivery_);
-    return *this;
-  }
+  Event& operator=(Event other) noexcept;
 
-  void wait() const { static_cast<void>(wait_for(detail::Scheduler::forever)); }
+  void wait() const;
   /// False if the time ran out first.
-  [[nodiscard]] bool wait_for(std::chrono::nanoseconds timeout) const {
-    if (device_ && !device_->state().scheduler.wait(point_, timeout)) return false;
-    if (delivery_) delivery_->run();
-    return true;
-  }
-  [[nodiscard]] bool ready() const { return wait_for({}); }
+  [[nodiscard]] bool wait_for(std::chrono::nanoseconds timeout) const;
+  [[nodiscard]] bool ready() const;
 
   /// The timeline semaphore and value that a host's own submission can wait on; null for a default Event.
-  [[nodiscard]] SemaphorePoint semaphore() const {
-    if (!device_) return {};
-    return {device_->state().scheduler.timeline(point_.queue).semaphore.get(), point_.value};
-  }
+  [[nodiscard]] SemaphorePoint semaphore() const;
 
  private:
   friend class Queue;
-  template <class Owner>
-  friend class detail::Transfers;
 
-  void add_to(detail::TimePoints& waits, const Device& waiter) const {
-    if (device_ && *device_ != waiter) {
-      detail::fail(ErrorKind::invalid_argument, "submit: an event in `after` is of another Device. Wait for it first.");
-    }
-    if (waits[point_.queue] < point_.value) waits[point_.queue] = point_.value;
-  }
+  void add_to(detail::TimePoints& waits, const Device& waiter) const;
 
   std::optional<Device> device_;
   detail::TimePoint point_;
@@ -61,3 +43,7 @@ class Event {
 };
 
 }  // namespace scoria
+
+#if SCORIA_DETAIL_WITH_DEFINITIONS
+#include <scoria/command/event.ipp>
+#endif

@@ -2,27 +2,16 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <map>
 #include <optional>
+#include <utility>
 
 #include <scoria/command/access.hpp>
 
-namespace scoria {
-
-/// One side of a barrier.
-struct Scope {
-  VkPipelineStageFlags stages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-  VkAccessFlags access = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
-
-  Scope& operator|=(const Scope& other) noexcept {
-    stages |= other.stages;
-    access |= other.access;
-    return *this;
-  }
-};
-
-namespace detail {
+namespace scoria::detail {
 
 /// Commands of a list are numbered from 1.
 using Serial = std::uint64_t;
@@ -167,5 +156,4 @@ class BarrierPlanner {
   Serial next_ = 1;
 };
 
-}  // namespace detail
-}  // namespace scoria
+}  // namespace scoria::detail

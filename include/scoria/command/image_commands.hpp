@@ -1,7 +1,6 @@
 #pragma once
 
-#include <array>
-#include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <string_view>
@@ -10,46 +9,9 @@
 
 #include <scoria/command/access.hpp>
 #include <scoria/memory/image.hpp>
+#include <scoria/memory/image_record.hpp>
 
-namespace scoria {
-
-/// A value for each channel, as a shader sees it: floats for float and normalised formats, else integers. Channels
-/// that are left out are 0.
-class Color {
- public:
-  template <class... Channels>
-  requires(sizeof...(Channels) <= 4 && (std::is_arithmetic_v<Channels> && ...)) Color(Channels... channels)
-  noexcept : channels_{static_cast<double>(channels)...} {}
-
-  /// For an image of `format`. A value that its integers cannot hold is refused.
-  [[nodiscard]] VkClearColorValue value_for(const detail::FormatInfo& format) const {
-    VkClearColorValue value{};
-    for (std::size_t i = 0; i < channels_.size(); ++i) {
-      if (format.kind == ScalarKind::floating) {
-        value.float32[i] = static_cast<float>(channels_[i]);
-      } else {
-        value.uint32[i] = static_cast<std::uint32_t>(whole_number(channels_[i], format));
-      }
-    }
-    return value;
-  }
-
- private:
-  static std::int64_t whole_number(double channel, const detail::FormatInfo& format) {
-    const std::int64_t values = std::int64_t{1} << format.channel_bits;
-    const std::int64_t least = format.kind == ScalarKind::signed_integer ? -values / 2 : 0;
-    const bool fits = channel >= static_cast<double>(least) && channel < static_cast<double>(least + values);
-    if (!fits || static_cast<double>(static_cast<std::int64_t>(channel)) != channel) {
-      detail::fail(ErrorKind::invalid_argument, "clear: ", format.name, " holds whole numbers from ", least, " to ",
-                   least + values - 1, ", and the colour has another.");
-    }
-    return static_cast<std::int64_t>(channel);
-  }
-
-  std::array<double, 4> channels_;
-};
-
-namespace detail {
+namespace scoria::detail {
 
 [[nodiscard]] inline VkImageSubresourceLayers layers_of(const ImageRegion& region) noexcept {
   const VkImageSubresourceRange& range = region.view().subresources();
@@ -154,5 +116,4 @@ class ScratchImages {
   std::vector<Piece> pieces_;
 };
 
-}  // namespace detail
-}  // namespace scoria
+}  // namespace scoria::detail

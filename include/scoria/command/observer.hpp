@@ -1,12 +1,12 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <span>
 #include <string_view>
-#include <vector>
 
 #include <scoria/command/access.hpp>
+#include <scoria/core/linkage.hpp>
+#include <scoria/device/device.hpp>
 
 namespace scoria {
 
@@ -32,39 +32,11 @@ class Observer {
   virtual void end_command(Commands& /*cmd*/) {}
 };
 
-namespace detail {
-
-class DeviceObservers {
- public:
-  static constexpr std::string_view slot_name = "observers";
-
-  explicit DeviceObservers(DeviceState& /*device*/) {}
-
-  void add(const std::shared_ptr<Observer>& observer) {
-    const std::lock_guard lock(mutex_);
-    std::erase_if(observers_, [](const auto& known) { return known.expired(); });
-    observers_.push_back(observer);
-  }
-
-  [[nodiscard]] std::vector<std::shared_ptr<Observer>> living() const {
-    const std::lock_guard lock(mutex_);
-    std::vector<std::shared_ptr<Observer>> found;
-    for (const auto& known : observers_) {
-      if (auto observer = known.lock()) found.push_back(std::move(observer));
-    }
-    return found;
-  }
-
- private:
-  mutable std::mutex mutex_;
-  std::vector<std::weak_ptr<Observer>> observers_;
-};
-
-}  // namespace detail
-
 /// Has `observer` hear every list begun on `device` from now on, for as long as the caller keeps it alive.
-inline void observe(const Device& device, const std::shared_ptr<Observer>& observer) {
-  device.state().slot<detail::DeviceObservers>().add(observer);
-}
+void observe(const Device& device, const std::shared_ptr<Observer>& observer);
 
 }  // namespace scoria
+
+#if SCORIA_DETAIL_WITH_DEFINITIONS
+#include <scoria/command/observer.ipp>
+#endif

@@ -1,15 +1,25 @@
 #pragma once
 
 #include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
 #include <memory>
-#include <utility>
+#include <span>
+#include <string_view>
 #include <vector>
 
 #include <scoria/command/commands.hpp>
 #include <scoria/command/event.hpp>
-#include <scoria/command/transfers.hpp>
+#include <scoria/command/host_range.hpp>
+#include <scoria/core/linkage.hpp>
 
 namespace scoria {
+
+namespace detail {
+class CopyTeam;
+struct Timeline;
+}  // namespace detail
 
 enum class QueueKind { compute, transfer };
 
@@ -40,88 +50,161 @@ class CommandList {
     std::shared_ptr<detail::Recording> recording;
   };
 
-  explicit CommandList(Held held) : held_(std::make_shared<const Held>(std::move(held))) {}
+  CommandList(const Device& device, std::shared_ptr<detail::Recording> recording);
 
   std::shared_ptr<const Held> held_;
 };
 
 /// Runs lists of commands in order. A cheap shared handle that any thread may use.
-class Queue : public detail::Transfers<Queue> {
+class Queue {
  public:
-  explicit Queue(const Device& device, const QueueOptions& options = {})
-      : device_(device), index_(choose(device.state().scheduler, options)) {}
+  explicit Queue(const Device& device, const QueueOptions& options = {});
 
   [[nodiscard]] const Device& device() const noexcept { return device_; }
-  [[nodiscard]] VkQueue handle() const noexcept { return timeline().queue.queue; }
-  [[nodiscard]] std::uint32_t family() const noexcept { return timeline().queue.family; }
+  [[nodiscard]] VkQueue handle() const noexcept;
+  [[nodiscard]] std::uint32_t family() const noexcept;
 
   /// Has `record` fill a list, and submits it. If `record` throws, nothing is submitted.
   template <std::invocable<Commands&> Record>
   Event submit(Record&& record, const SubmitOptions& options = {}) const {
-    return run(fill_list(record, VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT), options);
+    return run(fill_list([&](Commands& cmd) { record(cmd); }, VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT), options);
   }
 
   template <std::invocable<Commands&> Record>
   [[nodiscard]] CommandList record(Record&& record) const {
-    return CommandList({device_, fill_list(record, VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT)});
+    return CommandList(device_,
+                       fill_list([&](Commands& cmd) { record(cmd); }, VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT));
   }
 
-  Event submit(const CommandList& list, const SubmitOptions& options = {}) const {
-    if (!list.held_ || list.held_->device != device_ || list.held_->recording->buffer.family != family()) {
-      detail::fail(ErrorKind::invalid_argument, "submit: the list was recorded for another device or queue family, ",
-                   "or moved from. Record it with this queue.");
-    }
-    return run(list.held_->recording, options);
-  }
+  Event submit(const CommandList& list, const SubmitOptions& options = {}) const;
 
   /// Waits for all that has been submitted to this queue.
-  void wait() const { device_.state().scheduler.wait({index_, timeline().submitted}); }
+  void wait() const;
+
+  // For an image, the host's elements are texels or equal parts of them.
+
+  /// `from` has been read when this returns; later work sees the copy. A large one waits for the device as it goes.
+  template <HostRange From, WritableRange To>
+  requires std::same_as<HostValueOf<const From>, ValueOf<To>>
+  void upload(const From& from, const To& to) const {
+    detail::check_lengths("upload", std::size(from), to.size());
+    upload_bytes(detail::host_source(from).bytes, to.bytes());
+  }
+
+  template <HostRange From>
+  [[nodiscard]] auto upload(const From& from, const BufferOptions& options = {}) const {
+    Buffer<HostValueOf<const From>> buffer(device_, std::size(from), options);
+    upload(from, buffer);
+    return buffer;
+  }
+
+  template <HostRange From>
+  void upload(const From& from, const ImageRegion& to) const {
+    upload_texels(detail::host_source(from), to);
+  }
+
+  /// Waits for the work that writes `from`; `to` is filled when this returns.
+  template <DeviceRange From, WritableHostRange To>
+  requires std::same_as<HostValueOf<To>, ValueOf<From>>
+  void download(const From& from, To&& to) const {
+    detail::check_lengths("download", from.size(), std::size(to));
+    download_bytes(from.bytes(), detail::host_target(to).bytes);
+  }
+
+  template <DeviceRange From>
+  [[nodiscard]] std::vector<ValueOf<From>> download(const From& from) const {
+    std::vector<ValueOf<From>> values(from.size());
+    download(from, values);
+    return values;
+  }
+
+  template <WritableHostRange To>
+  void download(const ImageRegion& from, To&& to) const {
+    download_texels(from, detail::host_target(to));
+  }
+
+  /// For a region, a view or an untyped image: `download<float>(image.level(1))`.
+  template <Element T>
+  [[nodiscard]] std::vector<T> download(const ImageRegion& from) const {
+    std::vector<T> values(static_cast<std::size_t>(from.size_bytes() / sizeof(T)));
+    download(from, values);
+    return values;
+  }
+
+  /// Level 0, with all layers.
+  template <class Texel, std::uint32_t N>
+  [[nodiscard]] std::vector<Texel> download(const Image<Texel, N>& from) const {
+    return download<Texel>(ImageRegion(from));
+  }
+
+  // These never wait for the device, and so stage the whole range at once. They borrow the host's range until their
+  // Event has been seen to happen.
+
+  template <HostRange From, WritableRange To>
+  Event upload_async(const From& from, const To& to) const requires std::same_as<HostValueOf<const From>, ValueOf<To>> {
+    detail::check_lengths("upload_async", std::size(from), to.size());
+    return send_bytes(detail::host_source(from).bytes, to.bytes());
+  }
+
+  template <HostRange From>
+  Event upload_async(const From& from, const ImageRegion& to) const {
+    return send_texels(detail::host_source(from), to);
+  }
+
+  template <DeviceRange From, WritableHostRange To>
+  Event download_async(const From& from, To&& to) const requires std::same_as<HostValueOf<To>, ValueOf<From>> {
+    detail::check_lengths("download_async", from.size(), std::size(to));
+    return fetch_bytes(from.bytes(), detail::host_target(to).bytes);
+  }
+
+  template <WritableHostRange To>
+  Event download_async(const ImageRegion& from, To&& to) const {
+    return fetch_texels("download_async", from, detail::host_target(to));
+  }
+
+  /// Copies from the device of `source` to this queue's, through the host. `from` has been read when this returns.
+  template <DeviceRange From, WritableRange To>
+  requires std::same_as<ValueOf<From>, ValueOf<To>>
+  void copy_from(const Queue& source, const From& from, const To& to) const {
+    detail::check_lengths("copy_from", from.size(), to.size());
+    copy_bytes_from(source, from.bytes(), to.bytes());
+  }
 
  private:
-  static std::uint32_t choose(const detail::Scheduler& scheduler, const QueueOptions& options) {
-    std::vector<std::uint32_t> compute;
-    std::vector<std::uint32_t> transfer;
-    for (std::uint32_t i = 0; i < scheduler.queue_count(); ++i) {
-      (scheduler.timeline(i).computes ? compute : transfer).push_back(i);
-    }
-    if (options.kind == QueueKind::compute) return compute[options.index % compute.size()];
-    if (transfer.empty()) transfer.assign(compute.rbegin(), compute.rend());
-    return transfer[options.index % transfer.size()];
-  }
+  static std::uint32_t choose(const Device& device, const QueueOptions& options);
 
-  [[nodiscard]] const detail::Timeline& timeline() const noexcept { return device_.state().scheduler.timeline(index_); }
+  [[nodiscard]] const detail::Timeline& timeline() const noexcept;
 
-  [[nodiscard]] Commands begin(VkCommandBufferUsageFlags usage) const {
-    return {device_,
-            detail::begin_recording(device_.state(), family(), usage),
-            {VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_ACCESS_MEMORY_WRITE_BIT}};
-  }
+  [[nodiscard]] Commands begin(VkCommandBufferUsageFlags usage) const;
 
-  template <class Record>
-  [[nodiscard]] std::shared_ptr<detail::Recording> fill_list(Record& record, VkCommandBufferUsageFlags usage) const {
-    Commands cmd = begin(usage);
-    record(cmd);
-    VkCommandBuffer buffer = cmd.handle();
-    std::shared_ptr<detail::Recording> recording = cmd.close();
-    detail::check(device_.functions().vkEndCommandBuffer(buffer), "vkEndCommandBuffer");
-    return recording;
-  }
+  [[nodiscard]] std::shared_ptr<detail::Recording> fill_list(detail::FunctionRef<Commands&> record,
+                                                             VkCommandBufferUsageFlags usage) const;
 
-  Event run(const std::shared_ptr<detail::Recording>& recording, const SubmitOptions& options = {}) const {
-    detail::Submission work{.commands = recording->buffer.handle,
-                            .uses = recording->uses,
-                            .held = recording,
-                            .waits = options.wait_for,
-                            .signals = options.signal,
-                            .fence = options.fence};
-    for (const Event& event : options.after) event.add_to(work.after, device_);
-    detail::initialize_images(device_.state(), index_, *recording);
-    if (recording->watcher) return {device_, recording->watcher->submit(index_, std::move(work))};
-    return {device_, device_.state().scheduler.submit(index_, std::move(work))};
-  }
+  Event run(const std::shared_ptr<detail::Recording>& recording, const SubmitOptions& options) const;
+
+  // The transfers, without their types.
+  void upload_bytes(std::span<const std::byte> from, const ByteRange& to) const;
+  void upload_texels(const detail::HostBytes<const std::byte>& from, const ImageRegion& to) const;
+  void download_bytes(const ByteRange& from, std::span<std::byte> to) const;
+  void download_texels(const ImageRegion& from, const detail::HostBytes<std::byte>& to) const;
+  [[nodiscard]] Event send_bytes(std::span<const std::byte> from, const ByteRange& to) const;
+  [[nodiscard]] Event send_texels(const detail::HostBytes<const std::byte>& from, const ImageRegion& to) const;
+  [[nodiscard]] Event fetch_bytes(const ByteRange& from, std::span<std::byte> to) const;
+  [[nodiscard]] Event fetch_texels(std::string_view what, const ImageRegion& from,
+                                   const detail::HostBytes<std::byte>& to) const;
+  void copy_bytes_from(const Queue& source, const ByteRange& from, const ByteRange& to) const;
+  template <class To>
+  void send_throttled(std::span<const std::byte> from, const To& to, detail::CopyTeam& team) const;
+  template <class From>
+  [[nodiscard]] Event fetch(const From& from, std::span<std::byte> to) const;
 
   Device device_;
   std::uint32_t index_;
 };
 
 }  // namespace scoria
+
+#if SCORIA_DETAIL_WITH_DEFINITIONS
+#include <scoria/command/queue.ipp>
+#include <scoria/command/transfers.ipp>
+#endif

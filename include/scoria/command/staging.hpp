@@ -1,16 +1,20 @@
 #pragma once
 
+// Transfers pass through mapped buffers that are cut from the pool and return to it when the device is done with them.
 #include <algorithm>
+#include <bit>
+#include <cstddef>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include <scoria/command/copy_team.hpp>
 #include <scoria/memory/buffer.hpp>
+#include <scoria/memory/buffer_record.hpp>
 
-// Transfers pass through mapped buffers that are cut from the pool and return to it when the device is done with them.
 namespace scoria::detail {
 
 /// How much of a transfer of `total` bytes travels at a time: little, so that the host and the device overlap early,

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <concepts>
+#include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <scoria/command/access.hpp>
@@ -65,14 +69,16 @@ class Tracker {
                                      0, nullptr);
   }
 
-  template <class T>
-  void retain(const std::shared_ptr<T>& object) {
-    if (object.get() == last_retained_) return;
-    if (retained_.find(object.get()) == IndexTable::absent) {
-      recording_->retained.push_back(object);
-      retained_.insert(object.get(), 0);
-    }
-    last_retained_ = object.get();
+  [[nodiscard]] bool is_retained(const void* object) noexcept {
+    if (object != last_retained_ && retained_.find(object) == IndexTable::absent) return false;
+    last_retained_ = object;
+    return true;
+  }
+
+  /// `object` must not be retained yet.
+  void retain(std::shared_ptr<const void> object) {
+    const void* address = recording_->retained.emplace_back(std::move(object)).get();
+    retained_.insert(address, 0);
   }
 
   /// Keeps a resource alive and orders this list against its uses on other queues.

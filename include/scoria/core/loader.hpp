@@ -1,8 +1,7 @@
 #pragma once
 
-#include <mutex>
-
 #include <scoria/core/error.hpp>
+#include <scoria/core/linkage.hpp>
 #include <scoria/core/vulkan.hpp>
 
 namespace scoria::detail {
@@ -14,21 +13,7 @@ struct Loader {
   PFN_vkGetInstanceProcAddr* entry_point = nullptr;
 
   /// Initialises volk unless the host has.
-  [[nodiscard]] PFN_vkGetInstanceProcAddr open() const {
-    if (entry_point == nullptr) {
-      fail(ErrorKind::invalid_argument, "Scoria was built without a loader (scoria::headers, SCORIA_NO_VOLK). ",
-           "Pass vkGetInstanceProcAddr as InstanceOptions::get_instance_proc_addr, or link scoria::scoria.");
-    }
-    static std::mutex mutex;
-    const std::lock_guard lock(mutex);
-    if (*entry_point == nullptr && (initialize() != VK_SUCCESS || *entry_point == nullptr)) {
-      throw Error(ErrorKind::no_device,
-                  "The Vulkan loader was not found. Install it (Debian and Ubuntu: libvulkan1; Windows: the GPU's "
-                  "driver; macOS: the Vulkan SDK).",
-                  VK_ERROR_INITIALIZATION_FAILED);
-    }
-    return *entry_point;
-  }
+  [[nodiscard]] PFN_vkGetInstanceProcAddr open() const;
 };
 
 #if defined(SCORIA_NO_VOLK)
@@ -51,3 +36,7 @@ extern PFN_vkGetInstanceProcAddr volk_entry_point __asm__(SCORIA_DETAIL_SYMBOL(_
 #endif
 
 }  // namespace scoria::detail
+
+#if SCORIA_DETAIL_WITH_DEFINITIONS
+#include <scoria/core/loader.ipp>
+#endif

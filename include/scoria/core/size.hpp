@@ -6,20 +6,13 @@
 #include <utility>
 
 #include <scoria/core/error.hpp>
+#include <scoria/core/linkage.hpp>
 
 namespace scoria::detail {
 
-[[nodiscard]] inline std::uint64_t checked_add(std::uint64_t a, std::uint64_t b, std::string_view what) {
-  if (a > UINT64_MAX - b) fail(ErrorKind::invalid_argument, what, ": ", a, " + ", b, " does not fit in 64 bits.");
-  return a + b;
-}
+[[nodiscard]] std::uint64_t checked_add(std::uint64_t a, std::uint64_t b, std::string_view what);
 
-[[nodiscard]] inline std::uint64_t checked_multiply(std::uint64_t a, std::uint64_t b, std::string_view what) {
-  if (b != 0 && a > UINT64_MAX / b) {
-    fail(ErrorKind::invalid_argument, what, ": ", a, " x ", b, " does not fit in 64 bits.");
-  }
-  return a * b;
-}
+[[nodiscard]] std::uint64_t checked_multiply(std::uint64_t a, std::uint64_t b, std::string_view what);
 
 /// `value` as a `To`; one that would change is refused.
 template <std::integral To, std::integral From>
@@ -43,3 +36,7 @@ template <std::unsigned_integral T>
 }
 
 }  // namespace scoria::detail
+
+#if SCORIA_DETAIL_WITH_DEFINITIONS
+#include <scoria/core/size.ipp>
+#endif

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include <scoria/device/requirements.hpp>
+#include <scoria/device/selection.hpp>
 #include <scoria/device/state.hpp>
 
 namespace scoria::detail {

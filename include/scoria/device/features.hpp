@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include <scoria/core/linkage.hpp>
 #include <scoria/core/vulkan.hpp>
 
 namespace scoria {
@@ -175,14 +176,7 @@ inline constexpr FeatureSet baseline_features{Feature::timeline_semaphore, Featu
 /// there. The result may hold a `VkPhysicalDeviceFeatures2`: leave `pEnabledFeatures` null.
 class FeatureChain {
  public:
-  explicit FeatureChain(FeatureSet features, void* callers_chain = nullptr)
-      : head_(static_cast<VkBaseOutStructure*>(callers_chain)) {
-    for (const detail::FeatureRow& row : detail::feature_table) {
-      if (!features.contains(row.feature)) continue;
-      if (find(row) == nullptr) prepend(row.own);
-      *find(row) = VK_TRUE;
-    }
-  }
+  explicit FeatureChain(FeatureSet features, void* callers_chain = nullptr);
   FeatureChain(const FeatureChain&) = delete;
   FeatureChain& operator=(const FeatureChain&) = delete;
 
@@ -190,36 +184,19 @@ class FeatureChain {
   [[nodiscard]] void* head() const noexcept { return head_; }
 
   /// The features that are on in the whole chain.
-  [[nodiscard]] FeatureSet enabled() const {
-    FeatureSet result;
-    for (const detail::FeatureRow& row : detail::feature_table) {
-      if (const VkBool32* flag = find(row); flag != nullptr && *flag != VK_FALSE) result.insert(row.feature);
-    }
-    return result;
-  }
+  [[nodiscard]] FeatureSet enabled() const;
 
  private:
-  [[nodiscard]] VkBool32* find(const detail::FeatureRow& row) const noexcept {
-    for (VkBaseOutStructure* link = head_; link != nullptr; link = link->pNext) {
-      for (const detail::FeatureField& field : {row.own, row.gathered}) {
-        if (link->sType == field.type) {
-          return reinterpret_cast<VkBool32*>(reinterpret_cast<std::byte*>(link) + field.offset);
-        }
-      }
-    }
-    return nullptr;
-  }
+  [[nodiscard]] VkBool32* find(const detail::FeatureRow& row) const noexcept;
 
-  void prepend(const detail::FeatureField& field) {
-    void* zeros = blocks_.emplace_back(field.struct_bytes).data();
-    auto* link = static_cast<VkBaseOutStructure*>(zeros);
-    link->sType = field.type;
-    link->pNext = head_;
-    head_ = link;
-  }
+  void prepend(const detail::FeatureField& field);
 
   VkBaseOutStructure* head_;
   std::vector<std::vector<std::byte>> blocks_;
 };
 
 }  // namespace scoria
+
+#if SCORIA_DETAIL_WITH_DEFINITIONS
+#include <scoria/device/features.ipp>
+#endif

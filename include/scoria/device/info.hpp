@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
+#include <scoria/core/linkage.hpp>
 #include <scoria/device/architecture.hpp>
 #include <scoria/device/features.hpp>
-#include <scoria/device/instance_state.hpp>
 
 namespace scoria {
 
@@ -61,27 +61,19 @@ struct DeviceInfo {
   FeatureSet features;
 
   [[nodiscard]] bool has(Feature feature) const noexcept { return features.contains(feature); }
-  [[nodiscard]] bool has_extension(std::string_view extension) const { return detail::contains(extensions, extension); }
+  [[nodiscard]] bool has_extension(std::string_view extension) const;
 
   /// The size of the largest device-local heap.
-  [[nodiscard]] VkDeviceSize local_memory() const noexcept {
-    VkDeviceSize bytes = 0;
-    for (const MemoryHeap& heap : heaps) {
-      if (heap.device_local && heap.bytes > bytes) bytes = heap.bytes;
-    }
-    return bytes;
-  }
+  [[nodiscard]] VkDeviceSize local_memory() const noexcept;
 
   /// Equal for one device under one driver, from whichever instance. The greater is the one that a Device prefers: by
   /// type, then by memory.
-  friend std::strong_ordering operator<=>(const DeviceInfo& a, const DeviceInfo& b) noexcept {
-    if (a.type != b.type) return a.type <=> b.type;
-    if (a.local_memory() != b.local_memory()) return a.local_memory() <=> b.local_memory();
-    if (a.name != b.name) return a.name <=> b.name;
-    if (a.uuid != b.uuid) return a.uuid <=> b.uuid;
-    return a.driver_id <=> b.driver_id;
-  }
+  friend std::strong_ordering operator<=>(const DeviceInfo& a, const DeviceInfo& b) noexcept;
   friend bool operator==(const DeviceInfo& a, const DeviceInfo& b) noexcept { return std::is_eq(a <=> b); }
 };
 
 }  // namespace scoria
+
+#if SCORIA_DETAIL_WITH_DEFINITIONS
+#include <scoria/device/info.ipp>
+#endif

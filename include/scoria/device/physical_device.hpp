@@ -1,30 +1,31 @@
 #pragma once
 
+#include <compare>
 #include <memory>
-#include <utility>
 
+#include <scoria/core/functions.hpp>
+#include <scoria/core/linkage.hpp>
 #include <scoria/device/info_text.hpp>
-#include <scoria/device/instance_state.hpp>
-#include <scoria/device/read_info.hpp>
 
 namespace scoria {
+
+namespace detail {
+struct InstanceState;
+}
 
 /// A GPU that an Instance can see. Cheap to copy; keeps the instance alive.
 class PhysicalDevice {
  public:
-  PhysicalDevice(std::shared_ptr<const detail::InstanceState> instance, VkPhysicalDevice handle)
-      : instance_(std::move(instance)),
-        handle_(handle),
-        info_(std::make_shared<const DeviceInfo>(detail::read_info(*instance_, handle))) {}
+  PhysicalDevice(std::shared_ptr<const detail::InstanceState> instance, VkPhysicalDevice handle);
 
   // Copies only, so that no PhysicalDevice is ever empty.
   PhysicalDevice(const PhysicalDevice&) = default;
   PhysicalDevice& operator=(const PhysicalDevice&) = default;
 
   [[nodiscard]] VkPhysicalDevice handle() const noexcept { return handle_; }
-  [[nodiscard]] VkInstance instance_handle() const noexcept { return instance_->handle.get(); }
+  [[nodiscard]] VkInstance instance_handle() const noexcept;
   [[nodiscard]] const DeviceInfo& info() const noexcept { return *info_; }
-  [[nodiscard]] const detail::InstanceFunctions& functions() const noexcept { return *instance_->functions; }
+  [[nodiscard]] const detail::InstanceFunctions& functions() const noexcept;
   [[nodiscard]] const detail::InstanceState& instance_state() const noexcept { return *instance_; }
 
   /// As their DeviceInfo does.
@@ -40,3 +41,7 @@ class PhysicalDevice {
 };
 
 }  // namespace scoria
+
+#if SCORIA_DETAIL_WITH_DEFINITIONS
+#include <scoria/device/physical_device.ipp>
+#endif

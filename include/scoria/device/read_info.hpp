@@ -5,6 +5,7 @@
 #include <optional>
 
 #include <scoria/device/info.hpp>
+#include <scoria/device/instance_state.hpp>
 
 namespace scoria::detail {
 

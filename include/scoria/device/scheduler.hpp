@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <cstdint>
 #include <deque>
 #include <memory>
 #include <mutex>
@@ -13,16 +15,9 @@
 #include <scoria/core/handle.hpp>
 #include <scoria/device/options.hpp>
 #include <scoria/device/resource.hpp>
+#include <scoria/device/semaphore_point.hpp>
 
-namespace scoria {
-
-/// A semaphore, and for a timeline semaphore its value. A null one is skipped.
-struct SemaphorePoint {
-  VkSemaphore semaphore = VK_NULL_HANDLE;
-  std::uint64_t value = 0;
-};
-
-namespace detail {
+namespace scoria::detail {
 
 /// A VkQueue, the timeline that counts its submissions, and what those hold until they finish.
 struct Timeline {
@@ -274,5 +269,4 @@ class Scheduler {
   std::vector<VkPipelineStageFlags> wait_stages_;
 };
 
-}  // namespace detail
-}  // namespace scoria
+}  // namespace scoria::detail

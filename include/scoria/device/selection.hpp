@@ -2,11 +2,15 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstddef>
 #include <cstdlib>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include <scoria/core/names.hpp>
 #include <scoria/device/options.hpp>
 #include <scoria/device/physical_device.hpp>
 

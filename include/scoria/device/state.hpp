@@ -2,14 +2,17 @@
 
 #include <algorithm>
 #include <bit>
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <mutex>
 #include <string>
 #include <string_view>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
+#include <scoria/device/instance_state.hpp>
 #include <scoria/device/physical_device.hpp>
 #include <scoria/device/scheduler.hpp>
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <scoria/command/queue.hpp>
+#include <scoria/device/state.hpp>
 #include <scoria/fft/task.hpp>
 #include <scoria/fft/tuning.hpp>
 #include <scoria/fft/vkfft/adapt.hpp>

@@ -8,6 +8,7 @@
 
 #include <scoria/interop/cuda_device.hpp>
 #include <scoria/memory/buffer.hpp>
+#include <scoria/memory/buffer_record.hpp>
 
 namespace scoria {
 namespace detail {

@@ -1,26 +1,20 @@
 #pragma once
 
-#include <concepts>
-#include <span>
-#include <string>
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
 #include <string_view>
 
 #include <scoria/command/commands.hpp>
+#include <scoria/command/image_layouts.hpp>
 #include <scoria/core/small_vector.hpp>
-#include <scoria/memory/sampler.hpp>
+#include <scoria/kernel/sampled.hpp>
+#include <scoria/memory/buffer_record.hpp>
+#include <scoria/memory/sampler_record.hpp>
 #include <scoria/pipeline/pipeline.hpp>
 
-namespace scoria {
-
-/// The argument for a combined image and sampler, such as a `sampler2D`. The sampler must outlive it.
-struct Sampled {
-  ImageView image;
-  const Sampler* sampler = nullptr;
-};
-
-[[nodiscard]] inline Sampled sampled(const ImageView& image, const Sampler& sampler) { return {image, &sampler}; }
-
-namespace detail {
+namespace scoria::detail {
 
 /// The descriptors of one dispatch, each checked against its binding as it is added.
 class Descriptors {
@@ -234,5 +228,4 @@ class Descriptors {
   SmallVector<VkDescriptorSet, 4> sets_;
 };
 
-}  // namespace detail
-}  // namespace scoria
+}  // namespace scoria::detail

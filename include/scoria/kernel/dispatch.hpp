@@ -1,39 +1,17 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
-#include <concepts>
-#include <cstring>
-#include <iterator>
+#include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string_view>
-#include <type_traits>
-#include <utility>
 
 #include <scoria/kernel/descriptors.hpp>
 #include <scoria/kernel/generated/count_groups.hpp>
 #include <scoria/kernel/grid.hpp>
 
-namespace scoria {
-
-/// What takes a binding, or one element of an array of them.
-template <class T>
-concept BindingArgument =
-    DeviceRange<T> || std::derived_from<T, ImageView> || std::same_as<T, Sampled> || std::same_as<T, Sampler>;
-
-/// A container of them, which takes as many as it holds.
-template <class T>
-concept BindingArguments = requires(const T& items) {
-  requires BindingArgument<std::remove_cvref_t<decltype(*std::data(items))>>;
-};
-
-/// What goes into the push constants. A host's pointer would mean nothing there.
-template <class T>
-concept PushArgument = Element<T> && !std::is_pointer_v<T> && !BindingArgument<T> && !BindingArguments<T>;
-
-template <class T>
-concept KernelArgument = BindingArgument<T> || BindingArguments<T> || PushArgument<T>;
-
-namespace detail {
+namespace scoria::detail {
 
 struct GroupCounter {
   static constexpr std::string_view slot_name = "group counter";
@@ -46,10 +24,29 @@ struct GroupCounter {
 /// One dispatch: checks its arguments against the pipeline, then records it.
 class Dispatch {
  public:
-  template <KernelArgument... Arguments>
-  Dispatch(Commands& cmd, const Pipeline& pipeline, const Arguments&... arguments)
-      : cmd_(cmd), pipeline_(pipeline), descriptors_(cmd, pipeline) {
-    ((++descriptors_.argument, add(arguments)), ...);
+  Dispatch(Commands& cmd, const Pipeline& pipeline) : cmd_(cmd), pipeline_(pipeline), descriptors_(cmd, pipeline) {}
+
+  [[nodiscard]] Descriptors& descriptors() noexcept { return descriptors_; }
+
+  void push(std::span<const std::byte> bytes, std::size_t alignment) {
+    pad(alignment);
+    for (const std::byte byte : bytes) push_.push_back(byte);
+    last_push_bytes_ = bytes.size();
+    last_push_alignment_ = alignment;
+  }
+
+  template <class T>
+  void push(const T& value) {
+    push(std::as_bytes(std::span(&value, 1)), alignof(T));
+  }
+
+  void push_address(const BufferAccess& use) {
+    cmd_.check_usable(pipeline_.name, use.range);
+    push(use.range.address());
+    descriptors_.buffers.push_back(use);
+  }
+
+  void end_arguments() {
     descriptors_.check_complete();
     finish_push_constants();
   }
@@ -77,7 +74,11 @@ class Dispatch {
     const auto limit = static_cast<std::uint32_t>(threads.limit.value_or(most));
     const Scratch groups = cmd_.scratch(sizeof(VkDispatchIndirectCommand));
     const Pipeline& counter = cmd_.device().state().slot<GroupCounter>().pipeline;
-    Dispatch(cmd_, counter, writes(groups.span()), reads(threads.count), local, limit).launch({1, 1, 1});
+    Dispatch counting(cmd_, counter);
+    counting.push_address(writes(groups.span()));
+    counting.push_address(reads(threads.count));
+    counting.push(std::array{local, limit});
+    counting.launch({1, 1, 1});
     launch_indirect(groups.span().bytes());
   }
 
@@ -95,32 +96,6 @@ class Dispatch {
   [[noreturn]] void refuse_groups(std::uint64_t count, std::size_t axis) const {
     pipeline_.refuse(ErrorKind::unsupported, count, " workgroups on one axis were asked for, but the device allows ",
                      group_limit(axis), ". Spread them over more axes or dispatches.");
-  }
-
-  template <class T>
-  void add(const T& argument) {
-    if constexpr (DeviceRange<T>) {
-      descriptors_.add(argument.bytes(), WritableRange<T> ? Access::read_write : Access::read, sizeof(ValueOf<T>));
-    } else if constexpr (BindingArgument<T>) {
-      descriptors_.add(argument);
-    } else if constexpr (BindingArguments<T>) {
-      for (const auto& item : argument) add(item);
-    } else if constexpr (std::same_as<T, BufferAccess>) {
-      cmd_.check_usable(pipeline_.name, argument.range);
-      add(argument.range.address());
-      descriptors_.buffers.push_back(argument);
-    } else if constexpr (std::same_as<T, bool>) {
-      add(VkBool32{argument});
-    } else {
-      push(std::as_bytes(std::span(&argument, 1)), alignof(T));
-    }
-  }
-
-  void push(std::span<const std::byte> bytes, std::size_t alignment) {
-    pad(alignment);
-    for (const std::byte byte : bytes) push_.push_back(byte);
-    last_push_bytes_ = bytes.size();
-    last_push_alignment_ = alignment;
   }
 
   void pad(std::size_t alignment) {
@@ -171,5 +146,4 @@ class Dispatch {
   std::size_t last_push_alignment_ = 1;
 };
 
-}  // namespace detail
-}  // namespace scoria
+}  // namespace scoria::detail

@@ -1,12 +1,23 @@
 #pragma once
 
+#include <concepts>
+#include <cstdint>
 #include <memory>
 #include <span>
-#include <utility>
 
-#include <scoria/kernel/dispatch.hpp>
+#include <scoria/command/commands.hpp>
+#include <scoria/core/function_ref.hpp>
+#include <scoria/core/linkage.hpp>
+#include <scoria/kernel/arguments.hpp>
+#include <scoria/kernel/grid.hpp>
+#include <scoria/pipeline/kernel_options.hpp>
+#include <scoria/pipeline/reflection.hpp>
 
 namespace scoria {
+
+namespace detail {
+class Pipeline;
+}
 
 template <class T>
 concept DispatchSize = std::same_as<T, Threads> || std::same_as<T, Groups> || std::same_as<T, Indirect> ||
@@ -15,34 +26,37 @@ concept DispatchSize = std::same_as<T, Threads> || std::same_as<T, Groups> || st
 /// A compute shader, called like a function. Any number of threads may record it at once.
 class Kernel {
  public:
-  Kernel(const Device& device, std::span<const std::uint32_t> spirv, const KernelOptions& options = {})
-      : device_(device), pipeline_(std::make_shared<const detail::Pipeline>(device.state(), spirv, options)) {}
+  Kernel(const Device& device, std::span<const std::uint32_t> spirv, const KernelOptions& options = {});
   Kernel(const Kernel&) = default;
-  Kernel& operator=(Kernel other) noexcept {
-    std::swap(device_, other.device_);
-    std::swap(pipeline_, other.pipeline_);
-    return *this;
-  }
+  Kernel& operator=(Kernel other) noexcept;
 
   [[nodiscard]] const Device& device() const noexcept { return device_; }
-  [[nodiscard]] VkPipeline handle() const noexcept { return pipeline_->pipeline.get(); }
-  [[nodiscard]] VkPipelineLayout layout() const noexcept { return pipeline_->layout.get(); }
-  [[nodiscard]] const Reflection& reflection() const noexcept { return pipeline_->reflection; }
+  [[nodiscard]] VkPipeline handle() const noexcept;
+  [[nodiscard]] VkPipelineLayout layout() const noexcept;
+  [[nodiscard]] const Reflection& reflection() const noexcept;
 
   /// Each buffer, image or sampler takes the next binding, or the next element of an array of them. The other arguments
   /// make up the push constants, in order and each at its own alignment; `reads`, `writes` and `updates` stand there
   /// for a range's 8-byte address.
   template <DispatchSize Size, KernelArgument... Arguments>
   void operator()(Commands& cmd, const Size& size, const Arguments&... arguments) const {
-    cmd.check_computes(pipeline_->name, device_);
-    detail::Dispatch dispatch(cmd, *pipeline_, arguments...);
-    cmd.retain(pipeline_);
-    dispatch.run(size);
+    record(cmd, size, [&]([[maybe_unused]] detail::Arguments& list) { (list.next(arguments), ...); });
   }
 
  private:
+  using AddArguments = detail::FunctionRef<detail::Arguments&>;
+
+  void record(Commands& cmd, const Threads& size, AddArguments add) const;
+  void record(Commands& cmd, const Groups& size, AddArguments add) const;
+  void record(Commands& cmd, const Indirect& size, AddArguments add) const;
+  void record(Commands& cmd, const IndirectThreads& size, AddArguments add) const;
+
   Device device_;
   std::shared_ptr<const detail::Pipeline> pipeline_;
 };
 
 }  // namespace scoria
+
+#if SCORIA_DETAIL_WITH_DEFINITIONS
+#include <scoria/kernel/kernel.ipp>
+#endif

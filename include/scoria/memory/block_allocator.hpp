@@ -2,23 +2,19 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstddef>
+#include <cstdint>
 #include <list>
 #include <mutex>
+#include <utility>
 #include <vector>
 
+#include <scoria/core/size.hpp>
 #include <scoria/device/state.hpp>
 #include <scoria/memory/free_list.hpp>
+#include <scoria/memory/statistics.hpp>
 
-namespace scoria {
-
-struct MemoryStatistics {
-  std::uint64_t used_bytes = 0;      ///< In resources, those that work in flight still holds included.
-  std::uint64_t reserved_bytes = 0;  ///< Taken from the driver.
-  std::uint64_t allocations = 0;
-  std::uint64_t blocks = 0;
-};
-
-namespace detail {
+namespace scoria::detail {
 
 /// The memory types that can serve `request`, best first.
 [[nodiscard]] inline std::vector<std::uint32_t> rank_memory_types(const VkPhysicalDeviceMemoryProperties& memory,
@@ -185,5 +181,4 @@ class BlockAllocator final : public Allocator {
   std::uint64_t allocations_ = 0;
 };
 
-}  // namespace detail
-}  // namespace scoria
+}  // namespace scoria::detail

@@ -1,12 +1,27 @@
 #pragma once
 
 #include <concepts>
+#include <cstddef>
 #include <memory>
+#include <type_traits>
 #include <utility>
 
+#include <scoria/core/linkage.hpp>
+#include <scoria/core/size.hpp>
+#include <scoria/device/device.hpp>
+#include <scoria/memory/options.hpp>
 #include <scoria/memory/span.hpp>
 
 namespace scoria {
+
+namespace detail {
+
+[[nodiscard]] std::shared_ptr<const BufferOwner> make_buffer(const Device& device, VkDeviceSize bytes,
+                                                             const BufferOptions& options);
+[[nodiscard]] std::shared_ptr<const BufferOwner> wrap_buffer(const Device& device, VkBuffer buffer, VkDeviceSize bytes,
+                                                             std::size_t alignment, const HostBuffer& host, bool owned);
+
+}  // namespace detail
 
 /// An array in a device's memory; its first contents are undefined. It may be destroyed while work on it is in
 /// flight: the memory is released when that has finished. As with a Span, `const` guards the handle, not the elements.
@@ -21,7 +36,7 @@ class Buffer {
 
   template <std::integral Count>
   Buffer(const Device& device, Count count, const BufferOptions& options = {})
-      : Buffer(device, detail::create_buffer(device.state(), byte_size(count), options), 0, count) {}
+      : Buffer(detail::make_buffer(device, byte_size(count), options), 0, count) {}
 
   /// Uses the host's buffer, which must outlive all work recorded on it.
   template <std::integral Count>
@@ -55,10 +70,8 @@ class Buffer {
   }
 
  private:
-  Buffer(const Device& device, std::shared_ptr<detail::BufferRecord> record, VkDeviceSize offset,
-         std::integral auto count)
-      : all_(std::make_shared<const detail::BufferOwner>(detail::BufferOwner{device, std::move(record)}), offset,
-             static_cast<std::size_t>(count)) {}
+  Buffer(std::shared_ptr<const detail::BufferOwner> owner, VkDeviceSize offset, std::integral auto count)
+      : all_(std::move(owner), offset, static_cast<std::size_t>(count)) {}
 
   static VkDeviceSize byte_size(std::integral auto count) {
     return detail::checked_multiply(detail::checked_cast<std::size_t>(count, "A buffer's element count"), sizeof(T),
@@ -67,14 +80,14 @@ class Buffer {
 
   static Buffer from_host(const Device& device, VkBuffer buffer, std::integral auto count, const HostBuffer& host,
                           bool owned) {
-    if (host.offset % alignof(T) != 0) {
-      detail::fail(ErrorKind::invalid_argument, "The offset ", host.offset,
-                   " into the host's buffer is no multiple of ", "the elements' alignment, ", alignof(T), ".");
-    }
-    return {device, detail::host_buffer(device.state(), buffer, byte_size(count), host, owned), host.offset, count};
+    return {detail::wrap_buffer(device, buffer, byte_size(count), alignof(T), host, owned), host.offset, count};
   }
 
   Span<T> all_;
 };
 
 }  // namespace scoria
+
+#if SCORIA_DETAIL_WITH_DEFINITIONS
+#include <scoria/memory/buffer.ipp>
+#endif

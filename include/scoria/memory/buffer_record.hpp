@@ -1,40 +1,19 @@
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
-#include <utility>
+#include <string_view>
 
+#include <scoria/device/device.hpp>
 #include <scoria/device/resource.hpp>
-#include <scoria/memory/pool.hpp>
+#include <scoria/memory/options.hpp>
+#include <scoria/memory/owned_allocation.hpp>
 
-namespace scoria {
-
-struct BufferOptions {
-  Memory memory = Memory::device;
-  /// Added to storage, uniform, indirect, transfer and device-address use, which every buffer has.
-  VkBufferUsageFlags usage = 0;
-  /// For messages and debuggers.
-  std::string name = {};
-};
-
-/// Describes a buffer that the host made and bound to memory.
-struct HostBuffer {
-  /// What it was created with. Dispatchers such as the sort need the device address.
-  VkBufferUsageFlags usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
-                             VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
-  /// Where the elements start, in bytes.
-  VkDeviceSize offset = 0;
-  /// Whether it is shared between the families of all the device's queues. If not, it stays on `family`.
-  bool concurrent = false;
-  /// By default that of the device's first queue.
-  std::optional<std::uint32_t> family = {};
-  /// Freed with the buffer by `adopt`; `wrap` ignores it.
-  VkDeviceMemory memory = VK_NULL_HANDLE;
-  std::string name = {};
-};
-
-namespace detail {
+namespace scoria::detail {
 
 /// A VkBuffer and its memory. Work in flight holds these, not the Buffer.
 struct BufferRecord : Resource {
@@ -137,5 +116,4 @@ inline void read_address(BufferRecord& record) {
   return record;
 }
 
-}  // namespace detail
-}  // namespace scoria
+}  // namespace scoria::detail

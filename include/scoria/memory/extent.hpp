@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 
+#include <scoria/core/linkage.hpp>
 #include <scoria/core/size.hpp>
 
 namespace scoria {
@@ -58,17 +59,13 @@ struct Offset {
 
 namespace detail {
 
-[[nodiscard]] inline std::string describe(const Extent& extent) {
-  return concat(extent.width, extent.rank > 1 ? concat(" x ", extent.height) : "",
-                extent.rank > 2 ? concat(" x ", extent.depth) : "");
-}
+[[nodiscard]] std::string describe(const Extent& extent);
 
-[[nodiscard]] inline Extent level_extent(Extent extent, std::uint32_t level) noexcept {
-  for (std::uint32_t* length : {&extent.width, &extent.height, &extent.depth}) {
-    *length = *length >> level != 0 ? *length >> level : 1;
-  }
-  return extent;
-}
+[[nodiscard]] Extent level_extent(Extent extent, std::uint32_t level) noexcept;
 
 }  // namespace detail
 }  // namespace scoria
+
+#if SCORIA_DETAIL_WITH_DEFINITIONS
+#include <scoria/memory/extent.ipp>
+#endif

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <utility>
 
+#include <scoria/core/linkage.hpp>
+#include <scoria/device/device.hpp>
 #include <scoria/memory/image_view.hpp>
+#include <scoria/memory/options.hpp>
 #include <scoria/memory/span.hpp>
 #include <scoria/memory/texel.hpp>
 
@@ -17,40 +20,31 @@ class AnyImage : public ImageView {
   /// Empty, as a moved-from image is.
   AnyImage() = default;
   /// `options.format` must be set.
-  AnyImage(const Device& device, const Extent& extent, const ImageOptions& options)
-      : AnyImage({device, detail::create_image(device.state(), extent, options)}) {}
-  explicit AnyImage(detail::ImageOwner owner)
-      : ImageView(std::make_shared<const detail::ImageOwner>(std::move(owner))) {}
+  AnyImage(const Device& device, const Extent& extent, const ImageOptions& options);
+  explicit AnyImage(detail::ImageOwner owner);
 
   /// Uses the host's image, which must outlive this object, its views and all work recorded on it.
-  [[nodiscard]] static AnyImage wrap(const Device& device, VkImage image, const Extent& extent, const HostImage& host) {
-    return AnyImage({device, detail::host_image(device.state(), image, extent, host, false)});
-  }
+  [[nodiscard]] static AnyImage wrap(const Device& device, VkImage image, const Extent& extent, const HostImage& host);
   /// Takes over the host's image, and `host.memory` if given.
-  [[nodiscard]] static AnyImage adopt(const Device& device, VkImage image, const Extent& extent,
-                                      const HostImage& host) {
-    return AnyImage({device, detail::host_image(device.state(), image, extent, host, true)});
-  }
+  [[nodiscard]] static AnyImage adopt(const Device& device, VkImage image, const Extent& extent, const HostImage& host);
 
   AnyImage(AnyImage&&) noexcept = default;
   AnyImage& operator=(AnyImage&&) noexcept = default;
 
   /// Leaves the image empty, as destroying it would. Once its views are gone too, a scratch image's memory can serve
   /// the list's next one; any other's returns to the pool when the work on it has finished.
-  void release() noexcept { *this = {}; }
+  void release() noexcept;
 };
 
 namespace detail {
+
+void check_texel_bytes(VkFormat format, std::size_t bytes);
 
 /// `options`, with the format settled and checked against the texel type.
 template <class Texel, class Options>
 [[nodiscard]] Options with_format(Options options) {
   if (options.format == VK_FORMAT_UNDEFINED) options.format = texel_format<Texel>;
-  const FormatInfo& format = format_info(options.format);
-  if (format.bytes != sizeof(Texel)) {
-    fail(ErrorKind::invalid_argument, format.name, " has texels of ", format.bytes, " bytes, but the Image's type has ",
-         sizeof(Texel), ". Change one of them.");
-  }
+  check_texel_bytes(options.format, sizeof(Texel));
   return options;
 }
 
@@ -86,3 +80,7 @@ requires(N >= 1 && N <= 3) class Image : public AnyImage {
 };
 
 }  // namespace scoria
+
+#if SCORIA_DETAIL_WITH_DEFINITIONS
+#include <scoria/memory/image.ipp>
+#endif

@@ -1,53 +1,25 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <bit>
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <tuple>
+#include <utility>
 
+#include <scoria/device/device.hpp>
 #include <scoria/device/resource.hpp>
 #include <scoria/memory/extent.hpp>
 #include <scoria/memory/format.hpp>
-#include <scoria/memory/pool.hpp>
+#include <scoria/memory/options.hpp>
+#include <scoria/memory/owned_allocation.hpp>
 
-namespace scoria {
-
-struct ImageOptions {
-  /// By default `texel_format<Texel>`. Another must have texels of the same size.
-  VkFormat format = VK_FORMAT_UNDEFINED;
-  /// By default storage and sampling, as far as the device allows them for the format. Transfers are always added.
-  VkImageUsageFlags usage = 0;
-  std::uint32_t layers = 1;
-  std::uint32_t levels = 1;
-  /// For messages and debuggers.
-  std::string name = {};
-};
-
-/// Describes an optimally tiled image of one sample that the host made and bound to memory.
-struct HostImage {
-  /// By default `texel_format<Texel>`.
-  VkFormat format = VK_FORMAT_UNDEFINED;
-  /// What it was created with.
-  VkImageUsageFlags usage = VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
-                            VK_IMAGE_USAGE_TRANSFER_DST_BIT;
-  std::uint32_t layers = 1;
-  std::uint32_t levels = 1;
-  /// The layout in which every list finds it and leaves it. A list that discards it first may find it in any.
-  VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL;
-  /// Whether it is shared between the families of all the device's queues. If not, it stays on `family`.
-  bool concurrent = false;
-  /// By default that of the device's first queue.
-  std::optional<std::uint32_t> family = {};
-  /// Freed with the image by `adopt`; `wrap` ignores it.
-  VkDeviceMemory memory = VK_NULL_HANDLE;
-  std::string name = {};
-};
-
-namespace detail {
+namespace scoria::detail {
 
 /// A VkImage, its memory and its views. Work in flight holds these, not the Image.
 struct ImageRecord : Resource {
@@ -259,5 +231,4 @@ inline void check_layout(VkImageLayout layout) {
   return record;
 }
 
-}  // namespace detail
-}  // namespace scoria
+}  // namespace scoria::detail

@@ -1,31 +1,34 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
 #include <type_traits>
 #include <utility>
 
+#include <scoria/core/linkage.hpp>
 #include <scoria/memory/span.hpp>
 
 namespace scoria {
+
+namespace detail {
+
+/// Waits until the host may read, or write, the range, and gives its address there; null if it is empty.
+[[nodiscard]] std::byte* map_bytes(const ByteRange& range, bool writes);
+void flush_bytes(const ByteRange& range);
+
+}  // namespace detail
 
 /// The host's view of a range of a buffer in `Memory::upload` or `Memory::readback`. Making one waits for the submitted
 /// work that conflicts with it. Work submitted after its end, or after `flush`, sees what the host wrote.
 template <Element T>
 class Mapping {
  public:
-  explicit Mapping(Span<T> range) : range_(std::move(range)) {
-    if (range_.empty()) return;
-    if (record().mapped() == nullptr) {
-      detail::fail(ErrorKind::invalid_argument, "map: ", record().label(),
-                   " is not mapped. Create it with Memory::upload or Memory::readback, or go through a Queue.");
-    }
-    record().device->scheduler.wait_for_host(record(), !std::is_const_v<T>);
-    record().invalidate(range_.offset(), range_.size_bytes());
-  }
+  explicit Mapping(Span<T> range)
+      : range_(std::move(range)), data_(reinterpret_cast<T*>(detail::map_bytes(range_.bytes(), !std::is_const_v<T>))) {}
+
   Mapping(Mapping&&) noexcept = default;
   Mapping& operator=(Mapping other) noexcept {
     std::swap(range_, other.range_);
+    std::swap(data_, other.data_);
     return *this;
   }
   ~Mapping() {
@@ -36,21 +39,18 @@ class Mapping {
   }
 
   void flush() const {
-    if (!std::is_const_v<T> && !range_.empty()) record().flush(range_.offset(), range_.size_bytes());
+    if (!std::is_const_v<T> && !range_.empty()) detail::flush_bytes(range_.bytes());
   }
 
   [[nodiscard]] std::size_t size() const noexcept { return range_.size(); }
-  [[nodiscard]] T* data() const noexcept {
-    return range_.empty() ? nullptr : reinterpret_cast<T*>(record().mapped() + range_.offset());
-  }
+  [[nodiscard]] T* data() const noexcept { return range_.empty() ? nullptr : data_; }
   [[nodiscard]] T* begin() const noexcept { return data(); }
   [[nodiscard]] T* end() const noexcept { return data() + size(); }
   T& operator[](std::size_t index) const noexcept { return data()[index]; }
 
  private:
-  [[nodiscard]] const detail::BufferRecord& record() const noexcept { return *range_.bytes().owner->record; }
-
   Span<T> range_;
+  T* data_;
 };
 
 /// To read and write: it waits for the range's readers too, unless the elements are `const`.
@@ -60,3 +60,7 @@ template <DeviceRange R>
 }
 
 }  // namespace scoria
+
+#if SCORIA_DETAIL_WITH_DEFINITIONS
+#include <scoria/memory/mapping.ipp>
+#endif

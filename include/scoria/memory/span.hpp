@@ -1,14 +1,21 @@
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <memory>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
-#include <scoria/memory/buffer_record.hpp>
+#include <scoria/core/error.hpp>
+#include <scoria/core/linkage.hpp>
 
 namespace scoria {
+
+namespace detail {
+struct BufferOwner;
+}
 
 /// What a buffer can hold.
 template <class T>
@@ -20,17 +27,10 @@ struct ByteRange {
   VkDeviceSize offset = 0;
   VkDeviceSize size = 0;
 
-  [[nodiscard]] VkBuffer handle() const noexcept {
-    return owner != nullptr ? owner->record->buffer.get() : VK_NULL_HANDLE;
-  }
+  [[nodiscard]] VkBuffer handle() const noexcept;
   /// 0 for a range of no buffer, or of a host's buffer that has no address.
-  [[nodiscard]] VkDeviceAddress address() const noexcept {
-    return owner != nullptr && owner->record->address != 0 ? owner->record->address + offset : 0;
-  }
-  [[nodiscard]] bool overlaps(const ByteRange& other) const noexcept {
-    return size != 0 && other.size != 0 && handle() == other.handle() && offset < other.offset + other.size &&
-           other.offset < offset + size;
-  }
+  [[nodiscard]] VkDeviceAddress address() const noexcept;
+  [[nodiscard]] bool overlaps(const ByteRange& other) const noexcept;
 };
 
 /// Consecutive elements of a buffer. `Span<const T>` can only be read. A span keeps its buffer's memory alive.
@@ -100,12 +100,7 @@ class Span {
 
 namespace detail {
 
-inline void check_lengths(std::string_view what, std::size_t from, std::size_t to) {
-  if (from != to) {
-    fail(ErrorKind::invalid_argument, what, ": the source has ", from, " elements and the target ", to,
-         ". Take a subspan of the longer.");
-  }
-}
+void check_lengths(std::string_view what, std::size_t from, std::size_t to);
 
 }  // namespace detail
 
@@ -125,3 +120,7 @@ template <class R>
 concept WritableRange = DeviceRange<R> && !std::is_const_v<typename std::remove_cvref_t<R>::element_type>;
 
 }  // namespace scoria
+
+#if SCORIA_DETAIL_WITH_DEFINITIONS
+#include <scoria/memory/span.ipp>
+#endif

@@ -1,42 +1,19 @@
 #pragma once
 
 #include <algorithm>
-#include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include <scoria/core/error.hpp>
 #include <scoria/pipeline/disk_cache.hpp>
+#include <scoria/pipeline/glsl_options.hpp>
 
-namespace scoria {
-
-/// `#define name value`, ahead of the source.
-struct Define {
-  std::string name;
-  std::string value;
-
-  explicit Define(std::string macro) : name(std::move(macro)), value("1") {}
-  Define(std::string macro, std::string text) : name(std::move(macro)), value(std::move(text)) {}
-  template <std::integral Number>
-  Define(std::string macro, Number number) : name(std::move(macro)), value(std::to_string(number)) {}
-};
-
-struct GlslOptions {
-  std::vector<Define> defines{};
-  /// Searched in order by `#include <...>`, and by `#include "..."` after the including file's folder.
-  std::vector<std::filesystem::path> include_directories{};
-  /// What error messages call a source that is not a file.
-  std::string name = "shader";
-  /// Where to keep the SPIR-V between runs; empty for nowhere. An edit to any included file is noticed.
-  std::filesystem::path cache_directory{};
-};
-
-namespace detail {
+namespace scoria::detail {
 
 inline constexpr std::uintmax_t largest_glsl_file = std::uintmax_t{64} << 20;
 
@@ -124,5 +101,4 @@ struct GlslFile {
   return entry.substr(1);
 }
 
-}  // namespace detail
-}  // namespace scoria
+}  // namespace scoria::detail

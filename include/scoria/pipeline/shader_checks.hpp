@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstddef>
+#include <cstdint>
 #include <initializer_list>
 #include <string>
 #include <string_view>
 
+#include <scoria/core/size.hpp>
 #include <scoria/device/state.hpp>
 #include <scoria/pipeline/capabilities.hpp>
 #include <scoria/pipeline/kernel_options.hpp>

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <optional>
 
+#include <scoria/device/state.hpp>
 #include <scoria/query/kinds.hpp>
 
 namespace scoria::detail {

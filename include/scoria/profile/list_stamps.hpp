@@ -1,12 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <mutex>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include <scoria/device/state.hpp>
 #include <scoria/query/query_pool.hpp>
 
 namespace scoria::detail {

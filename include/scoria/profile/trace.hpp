@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include <scoria/core/text.hpp>
 #include <scoria/device/state.hpp>
 #include <scoria/profile/zone_tree.hpp>
 

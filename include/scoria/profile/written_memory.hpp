@@ -7,6 +7,8 @@
 #include <vector>
 
 #include <scoria/command/commands.hpp>
+#include <scoria/memory/buffer_record.hpp>
+#include <scoria/memory/image_record.hpp>
 
 namespace scoria::detail {
 

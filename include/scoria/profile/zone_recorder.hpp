@@ -10,6 +10,8 @@
 #include <vector>
 
 #include <scoria/command/commands.hpp>
+#include <scoria/command/recording.hpp>
+#include <scoria/device/selection.hpp>
 #include <scoria/profile/collector.hpp>
 
 namespace scoria::detail {

@@ -1,11 +1,13 @@
 #pragma once
 
-#include <bit>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string_view>
 
-#include <scoria/device/state.hpp>
+#include <scoria/core/linkage.hpp>
+#include <scoria/device/device.hpp>
 
 namespace scoria {
 
@@ -27,20 +29,11 @@ struct PipelineStatistics {
 
 namespace detail {
 
-inline void require_feature(const DeviceState& device, Feature feature, std::string_view what) {
-  if (device.features.contains(feature)) return;
-  fail(ErrorKind::unsupported, what, " needs Feature::", to_string(feature), ", which ",
-       device.info().has(feature) ? "is not enabled. Create the device with DeviceOptions::profiling."
-                                  : concat("\"", device.info().name, "\" does not have."));
-}
+void require_feature(const DeviceState& device, Feature feature, std::string_view what);
 
 /// False if the query has no result yet.
-[[nodiscard]] inline bool read_query(const DeviceState& device, VkQueryPool pool, std::uint32_t index,
-                                     std::span<std::byte> result, VkQueryResultFlags flags) {
-  return check(device.vk.vkGetQueryPoolResults(device.handle.get(), pool, index, 1, result.size(), result.data(),
-                                               result.size(), flags),
-               "vkGetQueryPoolResults") == VK_SUCCESS;
-}
+[[nodiscard]] bool read_query(const DeviceState& device, VkQueryPool pool, std::uint32_t index,
+                              std::span<std::byte> result, VkQueryResultFlags flags);
 
 /// What differs between the kinds of QueryPool. Each checks that the device has its kind, fills in a pool's
 /// description, and reads a query.
@@ -51,44 +44,21 @@ template <>
 class QueryReader<Timestamp> {
  public:
   /// Any queue may write a stamp, so the narrowest clock counts.
-  QueryReader(const DeviceState& device, Timestamp /*kind*/) : period_(device.info().limits.timestampPeriod) {
-    bool found = false;
-    for (const std::uint32_t family : device.families) {
-      const std::uint32_t bits = device.info().queue_families[family].timestampValidBits;
-      if (bits != 0) mask_ &= UINT64_MAX >> (64 - bits);
-      found = found || bits != 0;
-    }
-    if (!found) fail(ErrorKind::unsupported, "\"", device.info().name, "\" has no timestamps. Time it from the host.");
-  }
+  QueryReader(const DeviceState& device, Timestamp /*kind*/);
 
-  static void check_family(const DeviceState& device, std::uint32_t family) {
-    if (device.info().queue_families[family].timestampValidBits == 0) {
-      fail(ErrorKind::unsupported, "Queue family ", family, " of \"", device.info().name,
-           "\" has no timestamps. Use another queue.");
-    }
-  }
+  static void check_family(const DeviceState& device, std::uint32_t family);
 
-  static void describe(VkQueryPoolCreateInfo& info) noexcept { info.queryType = VK_QUERY_TYPE_TIMESTAMP; }
+  static void describe(VkQueryPoolCreateInfo& info) noexcept;
 
   /// Some drivers give 0 for a stamp that they could not take.
   [[nodiscard]] std::optional<std::uint64_t> read(const DeviceState& device, VkQueryPool pool,
-                                                  std::uint32_t index) const {
-    std::uint64_t ticks = 0;
-    const bool written =
-        read_query(device, pool, index, std::as_writable_bytes(std::span(&ticks, 1)), VK_QUERY_RESULT_64_BIT);
-    if (!written || ticks == 0) return std::nullopt;
-    return ticks & mask_;
-  }
+                                                  std::uint32_t index) const;
 
   /// The clock may have wrapped round once in between.
-  [[nodiscard]] double nanoseconds(std::uint64_t from, std::uint64_t to) const noexcept {
-    return static_cast<double>((to - from) & mask_) * period_;
-  }
+  [[nodiscard]] double nanoseconds(std::uint64_t from, std::uint64_t to) const noexcept;
 
   /// Negative if `to` is the earlier, taking the two to be within half the clock's range.
-  [[nodiscard]] double difference(std::uint64_t from, std::uint64_t to) const noexcept {
-    return ((to - from) & mask_) <= mask_ / 2 ? nanoseconds(from, to) : -nanoseconds(to, from);
-  }
+  [[nodiscard]] double difference(std::uint64_t from, std::uint64_t to) const noexcept;
 
  private:
   std::uint64_t mask_ = UINT64_MAX;
@@ -98,35 +68,15 @@ class QueryReader<Timestamp> {
 template <>
 class QueryReader<PipelineStatistics> {
  public:
-  QueryReader(const DeviceState& device, PipelineStatistics kind) : flags_(kind.flags) {
-    require_feature(device, Feature::pipeline_statistics, "A pool of pipeline statistics");
-    if ((flags_ & compute) == 0) {
-      fail(ErrorKind::invalid_argument, "A pool of pipeline statistics must count compute shader invocations. Add ",
-           "VK_QUERY_PIPELINE_STATISTIC_COMPUTE_SHADER_INVOCATIONS_BIT to its flags.");
-    }
-  }
+  QueryReader(const DeviceState& device, PipelineStatistics kind);
 
-  void check_family(const DeviceState& device, std::uint32_t family) const {
-    if (flags_ != compute && (device.info().queue_families[family].queueFlags & VK_QUEUE_GRAPHICS_BIT) == 0) {
-      fail(ErrorKind::invalid_argument, "The pool counts graphics statistics, but queue family ", family,
-           " cannot draw. Use a pool with the default flags.");
-    }
-  }
+  void check_family(const DeviceState& device, std::uint32_t family) const;
 
-  void describe(VkQueryPoolCreateInfo& info) const noexcept {
-    info.queryType = VK_QUERY_TYPE_PIPELINE_STATISTICS;
-    info.pipelineStatistics = flags_;
-  }
+  void describe(VkQueryPoolCreateInfo& info) const noexcept;
 
   /// A result has a number for each flag, lowest first.
   [[nodiscard]] std::optional<PipelineStatistics::Result> read(const DeviceState& device, VkQueryPool pool,
-                                                               std::uint32_t index) const {
-    std::uint64_t numbers[32]{};
-    if (!read_query(device, pool, index, std::as_writable_bytes(std::span(numbers)), VK_QUERY_RESULT_64_BIT)) {
-      return std::nullopt;
-    }
-    return PipelineStatistics::Result{numbers[std::popcount(flags_ & (compute - 1))]};
-  }
+                                                               std::uint32_t index) const;
 
  private:
   static constexpr VkQueryPipelineStatisticFlags compute = VK_QUERY_PIPELINE_STATISTIC_COMPUTE_SHADER_INVOCATIONS_BIT;
@@ -136,3 +86,7 @@ class QueryReader<PipelineStatistics> {
 
 }  // namespace detail
 }  // namespace scoria
+
+#if SCORIA_DETAIL_WITH_DEFINITIONS
+#include <scoria/query/kinds.ipp>
+#endif

@@ -7,8 +7,11 @@
 #include <utility>
 #include <vector>
 
+#include <scoria/core/handle.hpp>
+#include <scoria/core/linkage.hpp>
 #include <scoria/core/size.hpp>
 #include <scoria/device/device.hpp>
+#include <scoria/device/resource.hpp>
 #include <scoria/query/kinds.hpp>
 
 namespace scoria {
@@ -20,42 +23,21 @@ struct QueryPoolRecord : Resource {
 };
 
 /// Where the device allows it, the queries start out reset.
-[[nodiscard]] inline Handle<VkQueryPool> create_query_pool(const DeviceState& device, const auto& reader,
-                                                           std::uint32_t count) {
+[[nodiscard]] Handle<VkQueryPool> create_query_pool(const DeviceState& device, const VkQueryPoolCreateInfo& info);
+
+[[nodiscard]] Handle<VkQueryPool> create_query_pool(const DeviceState& device, const auto& reader,
+                                                    std::uint32_t count) {
   VkQueryPoolCreateInfo info{};
   info.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO;
   info.queryCount = count;
   reader.describe(info);
-  auto pool = device.create(device.vk.vkCreateQueryPool, device.vk.vkDestroyQueryPool, info, "vkCreateQueryPool");
-  if (device.features.contains(Feature::host_query_reset)) {
-    device.vk.vkResetQueryPool(device.handle.get(), pool.get(), 0, count);
-  }
-  return pool;
+  return create_query_pool(device, info);
 }
 
-/// The span of commands that a query counts.
-class ActiveQuery {
- public:
-  /// `active` says whether the command buffer is in such a span.
-  ActiveQuery(const DeviceFunctions& vk, VkCommandBuffer buffer, VkQueryPool pool, std::uint32_t index, bool& active)
-      : vk_(vk), buffer_(buffer), pool_(pool), index_(index), active_(active) {
-    if (std::exchange(active, true)) fail(ErrorKind::invalid_argument, "query: another is active. End that one first.");
-    vk.vkCmdBeginQuery(buffer, pool, index, 0);
-  }
-  ActiveQuery(const ActiveQuery&) = delete;
-  ActiveQuery& operator=(const ActiveQuery&) = delete;
-  ~ActiveQuery() {
-    vk_.vkCmdEndQuery(buffer_, pool_, index_);
-    active_ = false;
-  }
+[[nodiscard]] Handle<VkQueryPool> own_query_pool(const DeviceState& device, VkQueryPool pool) noexcept;
 
- private:
-  const DeviceFunctions& vk_;
-  VkCommandBuffer buffer_;
-  VkQueryPool pool_;
-  std::uint32_t index_;
-  bool& active_;
-};
+/// Whether the submitted work that uses the pool has finished, after waiting for it if `wait`.
+bool is_written(DeviceState& device, const QueryPoolRecord& pool, bool wait);
 
 }  // namespace detail
 
@@ -87,7 +69,7 @@ class QueryPool {
   template <std::integral Count>
   [[nodiscard]] static QueryPool adopt(const Device& device, VkQueryPool pool, Count count, const Kind& kind = {}) {
     QueryPool adopted = wrap(device, pool, count, kind);
-    adopted.record_->pool = device.state().own(pool, device.functions().vkDestroyQueryPool);
+    adopted.record_->pool = detail::own_query_pool(device.state(), pool);
     return adopted;
   }
 
@@ -107,13 +89,13 @@ class QueryPool {
   /// Waits for the work submitted through a Queue that uses this pool; for a host's command buffer, wait yourself.
   /// Empty if the query has not been written since its reset.
   [[nodiscard]] std::optional<Result> result(std::uint32_t index) const {
-    device_.state().scheduler.wait_for_host(*record(device_, index, 1), false);
+    detail::is_written(device_.state(), *record(device_, index, 1), true);
     return reader_.read(device_.state(), handle(), index);
   }
 
   /// Does not wait: also empty while that work is unfinished, so an earlier use's result is never taken for this one's.
   [[nodiscard]] std::optional<Result> try_result(std::uint32_t index) const {
-    if (!device_.state().scheduler.is_written(*record(device_, index, 1))) return std::nullopt;
+    if (!detail::is_written(device_.state(), *record(device_, index, 1), false)) return std::nullopt;
     return reader_.read(device_.state(), handle(), index);
   }
 
@@ -170,3 +152,7 @@ class QueryPool {
 };
 
 }  // namespace scoria
+
+#if SCORIA_DETAIL_WITH_DEFINITIONS
+#include <scoria/query/query_pool.ipp>
+#endif

@@ -1,7 +1,7 @@
 // One call of a sort: its checked arguments, its scratch, and what all its kernels are given.
 #pragma once
 
-#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -9,23 +9,10 @@
 #include <vector>
 
 #include <scoria/algorithm/call.hpp>
+#include <scoria/sort/data.hpp>
 #include <scoria/sort/kernels.hpp>
 
 namespace scoria::detail {
-
-template <class Byte>
-struct SortColumns {
-  Span<Byte> keys = {};
-  Span<Byte> values = {};
-};
-
-/// A source that is the result is sorted in place.
-struct SortData {
-  SortColumns<const std::byte> source;
-  SortColumns<std::byte> result;
-  /// The source's values are its indices, and the result's keys stay in the scratch.
-  bool argsort = false;
-};
 
 /// A part of the scratch.
 struct Part {

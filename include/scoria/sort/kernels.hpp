@@ -1,12 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <mutex>
 #include <optional>
 #include <span>
-#include <string>
+#include <utility>
 #include <vector>
 
 #include <scoria/kernel/kernel.hpp>
@@ -196,11 +197,5 @@ class SortKernels {
   mutable std::mutex mutex_;
   mutable std::array<std::optional<Kernel>, static_cast<std::size_t>(SortKernel::segments) + 1> kernels_;
 };
-
-[[nodiscard]] inline std::shared_ptr<const SortKernels> make_sort_kernels(const Device& device, SortTypes types,
-                                                                          const std::optional<SortTuning>& tuning) {
-  return std::make_shared<const SortKernels>(
-      device, types, tuning ? *tuning : sort_tuning(device.info(), types.key_bytes, types.value_bytes));
-}
 
 }  // namespace scoria::detail

@@ -1,13 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 #include <type_traits>
 #include <vector>
 
-#include <scoria/sort/segment_plan.hpp>
+#include <scoria/sort/untyped_sort.hpp>
 
 namespace scoria {
 
@@ -19,39 +18,33 @@ class SegmentedSort {
 
  public:
   explicit SegmentedSort(const Device& device, const std::optional<SortTuning>& tuning = {})
-      : kernels_(detail::make_sort_kernels(device, detail::sort_types<Key, Value>(), tuning)) {}
-
-  // Copies only, so that no sort is ever empty.
-  SegmentedSort(const SegmentedSort&) = default;
-  SegmentedSort& operator=(const SegmentedSort&) = default;
+      : sort_(device, detail::sort_types<Key, Value>(), tuning) {}
 
   void operator()(Commands& cmd, const Span<Key>& keys, const Segments& segments, const SortOptions& options = {}) const
       requires(!has_values) {
-    detail::record_segmented_sort(*kernels_, cmd, {detail::bytes_of(keys)}, segments, options);
+    sort_.record_segments(cmd, {detail::bytes_of(keys)}, segments, options);
   }
 
   void operator()(Commands& cmd, const Span<Key>& keys, const Span<detail::ValueOrNone<Value>>& values,
                   const Segments& segments, const SortOptions& options = {}) const requires has_values {
-    detail::record_segmented_sort(*kernels_, cmd, {detail::bytes_of(keys), detail::bytes_of(values)}, segments,
-                                  options);
+    sort_.record_segments(cmd, {detail::bytes_of(keys), detail::bytes_of(values)}, segments, options);
   }
 
   /// The scratch for these segments of a span of `count` keys. Only the number of offsets matters, not their values.
   [[nodiscard]] std::uint64_t scratch_bytes(std::uint64_t count, const Segments& segments) const {
-    return detail::SegmentPlan(*kernels_, detail::checked_sort_count(count), segments, {}).scratch_bytes();
+    return sort_.segment_scratch_bytes(count, segments);
   }
 
   /// The names of the steps that such a sort records.
   [[nodiscard]] std::vector<std::string> steps(std::uint64_t count, const Segments& segments,
                                                const SortOptions& options = {}) const {
-    return detail::step_names(
-        detail::SegmentPlan(*kernels_, detail::checked_sort_count(count), segments, options).steps());
+    return sort_.segment_steps(count, segments, options);
   }
 
-  [[nodiscard]] const SortTuning& tuning() const noexcept { return kernels_->tuning(); }
+  [[nodiscard]] const SortTuning& tuning() const noexcept { return sort_.tuning(); }
 
  private:
-  std::shared_ptr<const detail::SortKernels> kernels_;
+  detail::UntypedSort sort_;
 };
 
 }  // namespace scoria

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <algorithm>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
 
+#include <scoria/core/linkage.hpp>
 #include <scoria/device/info.hpp>
 
 namespace scoria {
@@ -72,107 +71,15 @@ struct SortTuning {
 
 namespace detail {
 
-/// Sized to the device's limits, not measured.
-[[nodiscard]] inline SortTuning cautious_sort_tuning(const DeviceInfo& info, std::uint32_t key_words) {
-  constexpr VkSubgroupFeatureFlags needed = VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
-  SortTuning tuning;
-  if ((info.subgroup_operations & needed) == needed && info.subgroup_size >= 4) {
-    tuning.path = SortPath::ballot_sweep;
-    const bool offers_32 =
-        info.can_require_subgroup_size && info.smallest_subgroup_size <= 32 && 32 <= info.largest_subgroup_size;
-    tuning.lanes = offers_32 ? 32 : info.subgroup_size;
-  }
-  const std::uint32_t words = info.limits.maxComputeSharedMemorySize / 4;
-  const std::uint32_t threads =
-      std::bit_floor((std::min)({256U, (words >= 8192 ? 32 : 8) * tuning.lanes,
-                                 info.limits.maxComputeWorkGroupInvocations, info.limits.maxComputeWorkGroupSize[0]}));
-  // Beside the keys: 128 words of counters for each warp, the digits' offsets, a sum for each thread, and a few more.
-  const std::uint32_t for_keys =
-      words - (std::max)(threads / tuning.lanes * 128, 256U) - 256 - threads - tuning.lanes - 48;
-  const std::uint32_t most_rows = for_keys / (threads * key_words);
-  // A tile of 12 KiB keeps the look-back's words under a tenth of the data.
-  tuning.pass = tuning.short_pass = {threads, (std::min)(most_rows, 3072 / (threads * key_words))};
-  tuning.local = tuning.large_local = {threads, (std::min)(std::bit_floor(most_rows - 1), 8U)};
-  tuning.small_local = {(std::max)(tuning.lanes, 32U), (std::min)(tuning.local.rows, 4U)};
-  tuning.histogram = {threads, 4};
-  if (info.compute_units) tuning.pass_groups = tuning.histogram_groups = 4 * (std::max)(*info.compute_units, 1U);
-  if (info.type == DeviceType::cpu) {
-    // Its threads are preempted for far longer than counting a tile takes, and lavapipe ends all of a shader's loops
-    // after 65,535 rounds.
-    tuning.patience = 16;
-    tuning.pass_groups = 32;
-    tuning.most_tiles = 32;
-  }
-  return tuning;
-}
-
-/// Measured on an H100 80GB HBM3 with driver 580.
-[[nodiscard]] inline SortTuning hopper_sort_tuning(const DeviceInfo& info, std::uint32_t key_words, bool has_values) {
-  const bool wide = key_words == 2;
-  return {.path = SortPath::atomic_sweep,
-          .lanes = 32,
-          .pass = wide         ? SortTile{256, 21}
-                  : has_values ? SortTile{256, 32}
-                               : SortTile{256, 42},
-          .short_pass = {256, 16},
-          .short_pass_below = has_values ? 1U << 20U : 1U << 21U,
-          .pass_groups = info.compute_units.value_or(128),
-          .look_ahead = 10,
-          .patience = 4096,
-          .tickets = false,
-          .histogram = {1024, 8},
-          .histogram_copies = 16 / key_words,
-          .histogram_groups = 2 * info.compute_units.value_or(128),
-          .small_local = {64, 8},
-          .local = {256, 16},
-          .large_local = {512, 16},
-          .short_segment = 16,
-          .merge_up_to = 1U << 18U,
-          // For 32-bit keys alone, two more passes are faster than the finish.
-          .finish_from = wide         ? 1U << 20U
-                         : has_values ? 1U << 23U
-                                      : UINT32_MAX};
-}
-
-inline void check_sort_tuning(const SortTuning& tuning) {
-  const auto require = [](bool holds, std::string_view rule) {
-    if (!holds) fail(ErrorKind::invalid_argument, "SortTuning: ", rule, ". Start from sort_tuning().");
-  };
-  require(std::has_single_bit(tuning.lanes) && tuning.lanes >= 2, "lanes must be a power of two from 2 up");
-  for (const SortTile& tile :
-       {tuning.pass, tuning.short_pass, tuning.histogram, tuning.small_local, tuning.local, tuning.large_local}) {
-    require(std::has_single_bit(tile.threads) && tile.threads >= (std::max)(tuning.lanes, 16U) && tile.threads <= 1024,
-            "a tile's threads must be a power of two from 16, or lanes, to 1024");
-    require(tile.rows >= 1 && tile.rows <= 48 && tile.keys() <= 32768,
-            "a tile must have 1 to 48 rows and at most 32768 keys");
-  }
-  for (const SortTile& tile : {tuning.small_local, tuning.local, tuning.large_local}) {
-    require(std::has_single_bit(tile.rows) && tile.rows <= 32 && tile.keys() >= 32,
-            "a local tile must have 32 keys or more, in a power of two of rows up to 32");
-  }
-  require(tuning.short_segment >= 1 && tuning.short_segment <= 32 && tuning.small_local.keys() <= tuning.local.keys() &&
-              tuning.local.keys() <= tuning.large_local.keys(),
-          "short_segment must be 1 to 32, and the local tiles must rise in size");
-  require(std::has_single_bit(tuning.histogram_copies) && tuning.histogram_copies <= 32 &&
-              tuning.histogram_copies <= tuning.histogram.threads && tuning.histogram_groups >= 1,
-          "histogram_copies must be a power of two up to 32 and the threads, and histogram_groups not 0");
-  require(tuning.look_ahead >= 1 && tuning.look_ahead <= 15 && tuning.pass_groups >= 1,
-          "look_ahead must be 1 to 15, and pass_groups not 0");
-}
+void check_sort_tuning(const SortTuning& tuning);
 
 }  // namespace detail
 
 /// The row of the tuning table for this device and these sizes of key and value.
-[[nodiscard]] inline SortTuning sort_tuning(const DeviceInfo& info, std::size_t key_bytes = 4,
-                                            std::size_t value_bytes = 0) {
-  const std::uint32_t key_words = key_bytes > 4 ? 2 : 1;
-  const SortTuning cautious = detail::cautious_sort_tuning(info, key_words);
-  // Shared atomics are native from Maxwell on. The other generations borrow Hopper's row.
-  const bool like_hopper =
-      info.architecture >= Architecture::nvidia_maxwell && info.architecture <= Architecture::nvidia_blackwell &&
-      cautious.path == SortPath::ballot_sweep && cautious.lanes == 32 &&
-      info.limits.maxComputeSharedMemorySize >= 48 * 1024 && info.limits.maxComputeWorkGroupInvocations >= 1024;
-  return like_hopper ? detail::hopper_sort_tuning(info, key_words, value_bytes != 0) : cautious;
-}
+[[nodiscard]] SortTuning sort_tuning(const DeviceInfo& info, std::size_t key_bytes = 4, std::size_t value_bytes = 0);
 
 }  // namespace scoria
+
+#if SCORIA_DETAIL_WITH_DEFINITIONS
+#include <scoria/sort/tuning.ipp>
+#endif

@@ -1,0 +1,2 @@
+// All that uses glslang, compiled once for everything that links scoria::glsl.
+#include <scoria/glsl.ipp>

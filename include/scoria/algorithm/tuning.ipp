@@ -1,0 +1,53 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include <scoria/algorithm/tuning.hpp>
+#include <scoria/core/error.hpp>
+
+namespace scoria {
+
+SCORIA_DETAIL_INLINE AlgorithmTuning algorithm_tuning(const DeviceInfo& info) {
+  const bool is_roomy =
+      info.limits.maxComputeWorkGroupInvocations >= 512 && info.limits.maxComputeSharedMemorySize >= 49152;
+  // Measured on an H100, driver 580; the wide scan is the largest like shape that fits.
+  if (info.architecture == Architecture::nvidia_hopper && is_roomy) {
+    return {.scan = {.threads = 512, .items = 19, .tickets = false},
+            .wide_scan = {.threads = 512, .items = 9, .tickets = false},
+            .select = {.threads = 512, .items = 16, .tickets = false},
+            .reduce = {.threads = 512, .items = 16}};
+  }
+  // Chosen on lavapipe, where short kernels compile much sooner.
+  if (info.architecture == Architecture::cpu)
+    return {.scan = {64, 5, 16}, .wide_scan = {64, 5, 16}, .select = {64, 8, 16}, .reduce = {64, 4}};
+  return {};
+}
+
+namespace detail {
+
+inline void check_tuning(bool holds, const char* field, std::uint32_t value, const char* rule) {
+  if (!holds) fail(ErrorKind::invalid_argument, "The tuning's ", field, " is ", value, ", but must be ", rule, ".");
+}
+
+inline void check_shape(std::uint32_t threads, std::uint32_t items) {
+  check_tuning(std::has_single_bit(threads) && threads >= 16, "threads", threads, "a power of two from 16");
+  check_tuning(items >= 1 && items <= 32, "items", items, "from 1 to 32");
+}
+
+SCORIA_DETAIL_INLINE const ScanTuning& checked(const ScanTuning& tuning) {
+  check_shape(tuning.threads, tuning.items);
+  check_tuning(tuning.window % 8 == 0 && tuning.window != 0 && tuning.window <= tuning.threads, "window", tuning.window,
+               "a multiple of 8 from 8 to threads");
+  check_tuning(tuning.patience <= 1024, "patience", tuning.patience, "at most 1024");
+  return tuning;
+}
+
+SCORIA_DETAIL_INLINE const ReduceTuning& checked(const ReduceTuning& tuning) {
+  check_shape(tuning.threads, tuning.items);
+  return tuning;
+}
+
+}  // namespace detail
+
+}  // namespace scoria

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+namespace scoria {
+
+enum class Severity { info, warning, error };
+
+/// A report from a layer or the driver.
+struct Message {
+  Severity severity = Severity::info;
+  std::string id;  ///< The rule's name, such as a VUID; may be empty.
+  std::string text;
+};
+
+}  // namespace scoria

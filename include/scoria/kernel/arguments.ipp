@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+
+#include <scoria/kernel/arguments.hpp>
+#include <scoria/kernel/dispatch.hpp>
+
+namespace scoria::detail {
+
+SCORIA_DETAIL_INLINE void Arguments::bind(const ByteRange& range, Access allowed, std::size_t element_bytes) const {
+  descriptors().add(range, allowed, element_bytes);
+}
+
+SCORIA_DETAIL_INLINE void Arguments::bind(const ImageView& image) const { descriptors().add(image); }
+
+SCORIA_DETAIL_INLINE void Arguments::bind(const Sampled& pair) const { descriptors().add(pair); }
+
+SCORIA_DETAIL_INLINE void Arguments::bind(const Sampler& sampler) const { descriptors().add(sampler); }
+
+SCORIA_DETAIL_INLINE void Arguments::push_address(const BufferAccess& use) const { dispatch_.push_address(use); }
+
+SCORIA_DETAIL_INLINE void Arguments::push(const void* value, std::size_t bytes, std::size_t alignment) const {
+  dispatch_.push({static_cast<const std::byte*>(value), bytes}, alignment);
+}
+
+SCORIA_DETAIL_INLINE Descriptors& Arguments::descriptors() const noexcept {
+  dispatch_.descriptors().argument = position_;
+  return dispatch_.descriptors();
+}
+
+}  // namespace scoria::detail
