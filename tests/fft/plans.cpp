@@ -1,6 +1,9 @@
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <cmath>
 #include <complex>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -92,8 +95,48 @@ TEST_CASE("Frames that overlap can be read but not written") {
   gpu.queue.submit([&](Commands& cmd) {
     frames.forward(cmd, samples, bins);
     CHECK(refuses([&] { frames.inverse(cmd, bins, samples); }, ErrorKind::invalid_argument, {"overlap"}));
+    // In place, each row's last bin would be read after the next row has replaced it.
+    const RealFft<float> rows(gpu.device, {.shape = {4}, .batch = 3, .spectrum = {.distance = 2}});
+    CHECK(
+        refuses([&] { rows.inverse(cmd, bins, bins.as<float>()); }, ErrorKind::invalid_argument, {"overlaps itself"}));
   });
   CHECK(near(gpu.queue.download(bins), Complexes{10, {-2, 2}, -2, 9, {-2, -3}, 3, 7, {3, -4}, -1}));
+}
+
+TEST_CASE("An inverse real transform ignores the imaginary parts that no real signal has") {
+  const Gpu gpu;
+  const RealFft<float> fft(gpu.device, {.shape = {4}});
+  const auto bins = gpu.queue.upload(Complexes{{10, NAN}, {-2, 2}, {-2, INFINITY}});
+  const Buffer<float> samples(gpu.device, 4);
+  gpu.queue.submit([&](Commands& cmd) { fft.inverse(cmd, bins, samples); });
+  CHECK(near(gpu.queue.download(samples), Floats{1, 2, 3, 4}));
+}
+
+TEST_CASE("A real output at an odd element never holds complex numbers between two steps") {
+  struct Readers : Observer {
+    void begin_command(Commands& /*cmd*/, const CommandInfo& command) override {
+      for (const BufferAccess& use : command.accesses) {
+        if (use.access != Access::write && use.range.size != 0)
+          misaligned += use.range.address() % sizeof(Complex) != 0 ? 1 : 0;
+      }
+    }
+    int misaligned = 0;
+  };
+  const Gpu gpu;
+  const std::size_t length = GENERATE(8192U, 8198U);
+  CAPTURE(length);
+  const RealFft<float> fft(gpu.device, {.shape = {length}, .scaling = Scaling::none});
+  Complexes constant(fft.spectrum_size());
+  constant[0] = 3;
+  const auto bins = gpu.queue.upload(constant);
+  const Guarded<float> samples(gpu.queue, Floats(length));
+  const auto readers = std::make_shared<Readers>();
+  gpu.queue.submit([&](Commands& cmd) {
+    cmd.observe(readers);
+    fft.inverse(cmd, bins, samples.span());
+  });
+  CHECK(readers->misaligned == 0);
+  CHECK(near(samples.download(), Floats(length, 3)));
 }
 
 TEST_CASE("Convolution gives known results") {
@@ -129,6 +172,15 @@ TEST_CASE("A batch beyond the device's limits is split, with every barrier in pl
   const Gpu gpu(fake);
   check_all(gpu.queue, std::vector<Problem>{{Family::real, 4, {.shape = {4, 4}, .batch = 1501}}});
   CHECK(RealFft<float>(gpu.device, {.shape = {4, 4}, .batch = 1501}).scratch_bytes() <= 64 << 10);
+}
+
+TEST_CASE("A batch of type I is split by the scratch that it needs") {
+  FakeDriver fake(
+      FakeDevice{.limits = [](VkPhysicalDeviceLimits& limits) { limits.maxStorageBufferRange = 512 << 20; }});
+  const Gpu gpu(fake);
+  // Its complex transform has a large prime factor: 2 * (6202 + 1) points.
+  CHECK(Dst<float>(gpu.device, TrigType::i, {.shape = {6202}, .batch = 14'000}).scratch_bytes() <= std::size_t{1}
+                                                                                                       << 31U);
 }
 
 TEST_CASE("A batch of more than 2^31 bytes is right to its end", "[.soak]") {
@@ -236,6 +288,15 @@ TEST_CASE("Measured choices and shaders are cached, and damaged ones rebuilt") {
   for (const auto& file : folder.entries()) std::filesystem::resize_file(file, std::filesystem::file_size(file) - 1);
   CHECK(timings_made() > 2);
   CHECK(fake.live_objects().empty());
+}
+
+TEST_CASE("Measuring passes over a candidate for which there is no memory") {
+  FakeDriver fake;
+  const Gpu gpu(fake);
+  // The first query pool times the usual settings, and the second the first candidate.
+  fake.fail_call(1, VK_ERROR_OUT_OF_DEVICE_MEMORY, "vkCreateQueryPool");
+  check_all(gpu.queue, std::vector<Problem>{{Family::complex, 4, {.shape = {16}, .planning = Planning::measure}}});
+  CHECK(fake.take_failure() == "vkCreateQueryPool");
 }
 
 TEST_CASE("Plans with tables and scratch leave nothing behind") {

@@ -134,9 +134,9 @@ class FftPass {
     const FftProgram program = generate(device, task, tuning);
     temporary_bytes_ = round_up(program.temporary_bytes, 256);
     const std::size_t count = program.steps.size();
-    const bool target_can_serve = is_dense(task.target) && task.target.bytes() == task.dense_bytes;
-    for (std::size_t i = 1; i < count && !target_can_serve; ++i) {
-      if (program.steps[i].buffers[0] == FftProgram::data) work_bytes_ = task.dense_bytes;
+    for (std::size_t i = 1; i < count; ++i) {
+      const FftStep& step = program.steps[i];
+      if (step.buffers[0] == FftProgram::data && !target_can_serve(task, step)) work_bytes_ = task.dense_bytes;
     }
     if (const std::uint64_t limit = largest_scratch(device.info()); scratch_bytes() > limit) {
       fail(ErrorKind::unsupported, name_, " needs ", scratch_bytes(), " bytes of scratch, but the limit is ", limit,
@@ -173,6 +173,12 @@ class FftPass {
   }
 
  private:
+  /// A real target need not be aligned for a step that loads complex numbers.
+  static bool target_can_serve(const ArrangedTask& task, const FftStep& reader) {
+    return is_dense(task.target) && task.target.bytes() == task.dense_bytes &&
+           (task.target.is_complex || reader.glsl.find(loads_real) != std::string::npos);
+  }
+
   std::string name_;
   std::vector<FftKernel> kernels_;
   std::vector<Buffer<std::byte>> tables_;

@@ -97,6 +97,8 @@ class FftPlan {
         {largest_fft_bytes / 8, info.largest_allocation / 6, std::uint64_t{info.limits.maxStorageBufferRange}});
     std::uint64_t piece = UINT64_MAX;
     for (const FftStage& stage : route_.stages) {
+      // A cosine or sine transform of type I is a complex one of twice the length.
+      const std::uint64_t growth = stage.task.type == 1 ? 4 : 1;
       for (const FftArray* array : {&stage.task.source, &stage.task.target}) {
         std::uint64_t dense = (std::max)(array->number_bytes, 4U) * (array->is_complex ? 2ULL : 1ULL);
         for (std::size_t i = 1; i < array->axes.size(); ++i) {
@@ -104,11 +106,12 @@ class FftPlan {
         }
         const std::uint64_t one = array->with_batch(1).bytes();
         if ((std::max)(one, dense) > largest_fft_bytes) {
-          fail(ErrorKind::unsupported, name_, ": one array takes ", (std::max)(one, dense), " bytes, but the limit is ",
-               largest_fft_bytes, ". Only a batch can be larger.");
+          fail(ErrorKind::unsupported, name_, ": one array takes ", (std::max)(one, dense),
+               " bytes from its first element to its last, but the limit is ", largest_fft_bytes,
+               ". Only a batch whose arrays follow each other can be larger.");
         }
         const std::uint64_t reachable = 1 + (largest_fft_bytes - one) / array->element_bytes() / array->axes[0].stride;
-        piece = (std::min)({piece, reachable, std::max<std::uint64_t>(wanted / dense, 1)});
+        piece = (std::min)({piece, reachable, std::max<std::uint64_t>(wanted / dense / growth, 1)});
       }
     }
     return piece;
@@ -126,7 +129,10 @@ class FftPlan {
   void check(const Commands& cmd, const ByteRange& source, const ByteRange& target, const ByteRange& factors) const {
     const auto refuse = [&](const auto&... parts) { fail(ErrorKind::invalid_argument, name_, ": ", parts...); };
     cmd.check_computes(name_, device_);
-    if (!can_run()) refuse("the elements of the output's layout overlap. Only an input's may.");
+    if (!can_run())
+      refuse(
+          "the elements of the output's layout may overlap. Each of its axes must step over all those of smaller "
+          "stride.");
     const auto used = [&](std::string_view side, const ByteRange& range, const FftArray& array) {
       cmd.check_usable(name_, range);
       if (range.size < array.bytes()) {
@@ -142,8 +148,10 @@ class FftPlan {
     if (!from.overlaps(to)) return;
     if (from.offset != to.offset) refuse("the input and the output overlap in part. Make them the same or disjoint.");
     if (!route_.works_in_place) {
-      refuse("the input and the output differ in layout, so they need buffers of their own. In place, a real signal ",
-             "needs padded_layout.");
+      refuse(
+          "the input and the output differ in layout or one overlaps itself, so they need buffers of their own. In "
+          "place, a real signal ",
+          "needs padded_layout.");
     }
   }
 

@@ -74,13 +74,18 @@ class FftPlanner {
     const FftTrial::Outcome usual = trial.run(*best);
     double best_time = usual.nanoseconds;
     for (std::size_t i = 0; i < candidates.size(); ++i) {
-      const Pass pass = attempt(task, candidates[i]);
-      if (!pass) continue;
-      const FftTrial::Outcome outcome = trial.run(*pass);
-      if (outcome.nanoseconds >= best_time || !trial.agree(usual, outcome)) continue;
-      best = pass;
-      best_time = outcome.nanoseconds;
-      choice = concat(i);
+      try {
+        const Pass pass = attempt(task, candidates[i]);
+        if (!pass) continue;
+        const FftTrial::Outcome outcome = trial.run(*pass);
+        if (outcome.nanoseconds >= best_time || !trial.agree(usual, outcome)) continue;
+        best = pass;
+        best_time = outcome.nanoseconds;
+        choice = concat(i);
+      } catch (const Error& error) {
+        // A candidate may need more scratch than there is room for.
+        if (error.kind() != ErrorKind::out_of_memory) throw;
+      }
     }
     choices.store(key, choice);
     return best;

@@ -63,10 +63,11 @@ struct FftRoute {
   return scaling == (inverse ? Scaling::backward : Scaling::forward) ? 1 / static_cast<double>(length) : 1;
 }
 
-/// A route without stages between a signal and its spectrum. It works in place if their lines start together.
+/// A route without stages between a signal and its spectrum. It works in place if their lines start together
+/// and stay apart.
 [[nodiscard]] inline FftRoute begin_route(const FftArray& signal, const FftArray& spectrum, bool inverse,
                                           std::size_t halved_axis = SIZE_MAX) {
-  bool together = true;
+  bool together = !signal.may_overlap() && !spectrum.may_overlap();
   for (std::size_t i = 0; i < signal.axes.size(); ++i) {
     const FftAxis& a = signal.axes[i];
     const FftAxis& b = spectrum.axes[i];

@@ -50,7 +50,8 @@ Complex load_element(uint base, uint offset) {
   const Complex value = Complex(INPUT_VALUE(Input(advance(arguments.source, base * INPUT_BYTES)).at[offset]));
 #else
   // Without a branch, so that a thread's loads can all be in flight at once.
-  const Complex value = Complex(INPUT_VALUE(Input(arguments.source).at[exists ? at : 0])) * weight;
+  Complex value = Complex(INPUT_VALUE(Input(arguments.source).at[exists ? at : 0])) * weight;
+  value.y = weight.y == 0 ? 0 : value.y;  // Also if it is not finite.
 #endif
 #if CONJUGATES
   return exists ? Complex(value.x, value.y * number(arguments.source_sign)) : Complex(0);
