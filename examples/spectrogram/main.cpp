@@ -9,6 +9,7 @@
 #include <complex>
 #include <cstdint>
 #include <cstdio>
+#include <fstream>
 #include <numbers>
 #include <sndfile.hh>
 #include <stdexcept>
@@ -32,7 +33,8 @@ constexpr std::size_t widest = 2048;
 constexpr const char* paint_source = R"(#version 450
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0) readonly buffer Spectra { vec2 spectra[]; };
-layout(binding = 1) writeonly buffer Pixels { uint pixels[]; };
+layout(binding = 1) buffer Peaks { float peaks[]; };
+layout(binding = 2) writeonly buffer Pixels { uint pixels[]; };
 layout(push_constant) uniform Size { uint frames; uint bins; };
 
 vec2 bin(uint frame, int k) {
@@ -45,7 +47,8 @@ void main() {
   const int k = int(gl_GlobalInvocationID.y);
   if (frame >= frames || k >= bins) return;
   const float amplitude = length(2 * bin(frame, k) - bin(frame, k - 1) - bin(frame, k + 1));
-  const float level = clamp(1 + 20 * log(max(amplitude, 1e-9)) / log(10) / 90, 0, 1);  // -90 dB to full scale
+  const float peak = peaks[frame * bins + k] = max(peaks[frame * bins + k], amplitude);
+  const float level = clamp(1 + 20 * log(max(peak, 1e-9)) / log(10) / 90, 0, 1);  // -90 dB to full scale
   const vec3 colour = vec3(2 * level, 2.5 * level - 1.2, 0.6 * sin(5 * level) + max(4 * level - 2.6, 0));
   pixels[(bins - 1 - k) * frames + frame] = packUnorm4x8(vec4(colour, 1));
 })";
@@ -82,21 +85,33 @@ Sound make_sound() {
   return sound;
 }
 
+void write_png(const std::string& path, std::uint32_t width, const std::vector<std::uint32_t>& pixels) {
+  std::ofstream file(path, std::ios::binary);
+  const auto write = [](void* to, void* data, int bytes) {
+    static_cast<std::ofstream*>(to)->write(static_cast<const char*>(data), bytes);
+  };
+  const int encoded = stbi_write_png_to_func(write, &file, static_cast<int>(width), bins, 4, pixels.data(), 0);
+  if (encoded == 0 || !file.flush()) throw std::runtime_error("Cannot write \"" + path + "\".");
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
   if (argc > 3 || (argc > 1 && argv[1][0] == '-'))
     throw std::runtime_error("Usage: example_spectrogram [SOUND.wav [PICTURE.png]]");
+  const std::string picture = argc > 2 ? argv[2] : "spectrogram.png";
+  if (!picture.ends_with(".png") && !picture.ends_with(".PNG"))
+    throw std::runtime_error("The picture would replace \"" + picture + "\". Give a name that ends in .png.");
   Sound sound = argc > 1 ? read_sound(argv[1]) : make_sound();
-  const char* picture = argc > 2 ? argv[2] : "spectrogram.png";
   const double seconds = static_cast<double>(sound.samples.size()) / sound.rate;
   sound.samples.resize(std::max<std::size_t>(sound.samples.size(), frame_length));
   const std::size_t hop = std::max<std::size_t>(frame_length / 8, sound.samples.size() / widest + 1);
   const auto frames = static_cast<std::uint32_t>((sound.samples.size() - frame_length) / hop + 1);
+  sound.samples.resize(sound.samples.size() + hop);
 
   const scoria::Device device;
   const scoria::Queue queue(device);
-  // The frames overlap: each starts `hop` samples after the one before.
+  // Each frame starts `hop` samples after the one before.
   const scoria::RealFft<float> fft(
       device,
       {.shape = {frame_length}, .batch = frames, .signal = {.distance = hop}, .scaling = scoria::Scaling::forward});
@@ -104,16 +119,19 @@ int main(int argc, char** argv) try {
 
   const scoria::Buffer<float> samples = queue.upload(sound.samples);
   const scoria::Buffer<std::complex<float>> spectra(device, fft.spectrum_size());
+  const scoria::Buffer<float> peaks(device, spectra.size());
   const scoria::Buffer<std::uint32_t> pixels(device, spectra.size());
   queue.submit([&](scoria::Commands& cmd) {
-    fft.forward(cmd, samples, spectra);
-    paint(cmd, scoria::Threads{frames, bins}, spectra, pixels, frames, bins);
+    cmd.fill(peaks, 0.0F);
+    // In a long sound the frames leave gaps, so they are shifted along, and each column shows the peak.
+    for (std::size_t shift = 0; shift < hop; shift += frame_length / 2) {
+      fft.forward(cmd, samples.subspan(shift), spectra);
+      paint(cmd, scoria::Threads{frames, bins}, spectra, peaks, pixels, frames, bins);
+    }
   });
 
-  if (stbi_write_png(picture, static_cast<int>(frames), bins, 4, queue.download(pixels).data(), 0) == 0) {
-    throw std::runtime_error(std::string("Cannot write \"") + picture + "\".");
-  }
-  std::printf("Wrote %s: %.1f s across, 0 to %d Hz upwards.\n", picture, seconds, sound.rate / 2);
+  write_png(picture, frames, queue.download(pixels));
+  std::printf("Wrote %s: %.1f s across, 0 to %d Hz upwards.\n", picture.c_str(), seconds, sound.rate / 2);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;
