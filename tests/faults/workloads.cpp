@@ -1,6 +1,7 @@
 #include "faults/workloads.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <complex>
 #include <numbers>
 #include <numeric>
@@ -93,6 +94,24 @@ Workload::Start select_flagged(const Device& device) {
   };
 }
 
+Workload::Start reduce_by_key(const Device& device) {
+  return [reduce = ReduceByKey<std::uint32_t, std::uint32_t>(device)](const Venue& venue, std::size_t count) {
+    constexpr std::uint32_t run = 700;
+    const Words words = scrambled(count);
+    Words keys = counting(count);
+    Words sums(detail::divide_up(count, run));
+    for (std::size_t i = 0; i < count; ++i) sums[keys[i] /= run] += words[i];
+    const WordSpan key_span = upload(venue, keys);
+    const WordSpan values = upload(venue, words);
+    const WordBuffer run_keys(venue.queue.device(), count);
+    const WordBuffer out(venue.queue.device(), 1 + count);
+    venue.submit(
+        [&](Commands& cmd) { reduce.sum(cmd, key_span, values, run_keys, out.subspan(1), out.subspan(0, 1)); });
+    sums.insert(sums.begin(), static_cast<std::uint32_t>(sums.size()));
+    return expect(venue.queue, out.subspan(0, sums.size()), sums);
+  };
+}
+
 Workload::Start search(const Device& device) {
   return [search = Search<std::uint32_t>(device)](const Venue& venue, std::size_t count) {
     Words words = scrambled(count, 12);
@@ -129,22 +148,79 @@ Workload::Start segmented_sort(const Device& device) {
   };
 }
 
-/// The spectrum of an impulse at position 1 is the roots of unity. The length is fixed, whatever the count.
+// A transform's length is fixed, whatever the count, and its input is an impulse at position 1.
+
+template <class T>
+Span<T> impulse(const Venue& venue, std::size_t length) {
+  std::vector<T> values(length);
+  values[1] = 1;
+  return upload(venue, values);
+}
+
+/// Element `k` must be near `expected(k)`.
+template <class T, class Expected>
+Workload::Check expect_near(const Queue& queue, const Span<T>& span, Expected expected) {
+  return [=] {
+    double k = 0;
+    const auto is_near = [&](T value) { return std::abs(std::complex<double>(value) - expected(k++)) < 1e-4; };
+    return std::ranges::all_of(queue.download(span), is_near);
+  };
+}
+
+auto roots_of_unity(double length) {
+  return [=](double k) { return std::polar(1.0, -2 * std::numbers::pi * k / length); };
+}
+
 template <std::size_t Length>
 Workload::Start fft(const Device& device) {
-  return [fft = Fft<float>(device, {.shape = {Length}})](const Venue& venue, std::size_t) -> Workload::Check {
-    std::vector<Complex> impulse(Length);
-    impulse[1] = 1;
-    const Span<Complex> data = upload(venue, impulse);
+  return [fft = Fft<float>(device, {.shape = {Length}})](const Venue& venue, std::size_t) {
+    const Span<Complex> data = impulse<Complex>(venue, Length);
     venue.submit([&](Commands& cmd) { fft.forward(cmd, data); });
-    return [queue = venue.queue, data] {
-      const std::vector<Complex> spectrum = queue.download(data);
-      for (std::size_t k = 0; k < Length; ++k) {
-        const std::complex<double> root = std::polar(1.0, -2 * std::numbers::pi * static_cast<double>(k) / Length);
-        if (!(std::abs(std::complex<double>(spectrum[k]) - root) < 1e-4)) return false;
-      }
-      return true;
-    };
+    return expect_near(venue.queue, data, roots_of_unity(Length));
+  };
+}
+
+/// The way back has two axes, and so takes scratch.
+Workload::Start real_fft(const Device& device) {
+  return [fft = RealFft<float>(device, {.shape = {4, 8}})](const Venue& venue, std::size_t) {
+    const Span<float> signal = impulse<float>(venue, fft.signal_size());
+    const Buffer<Complex> spectrum(venue.queue.device(), fft.spectrum_size());
+    venue.submit([&](Commands& cmd) {
+      fft.forward(cmd, signal, spectrum);
+      cmd.fill(signal, 7.0F);
+      fft.inverse(cmd, spectrum, signal);
+    });
+    const auto bins = expect_near(venue.queue, spectrum.subspan(0, 5), roots_of_unity(8));
+    const auto back = expect_near(venue.queue, signal, [](double k) { return k == 1 ? 1.0 : 0.0; });
+    return [=] { return bins() && back(); };
+  };
+}
+
+template <class Transform, class Expected>
+Workload::Start trigonometric(const Device& device, Expected expected) {
+  return [=, transform = Transform(device, TrigType::ii, {.shape = {16}})](const Venue& venue, std::size_t) {
+    const Span<float> data = impulse<float>(venue, 16);
+    venue.submit([&](Commands& cmd) { transform.forward(cmd, data); });
+    return expect_near(venue.queue, data, expected);
+  };
+}
+
+Workload::Start cosine(const Device& device) {
+  return trigonometric<Dct<float>>(device, [](double k) { return 2 * std::cos(std::numbers::pi * k * 3 / 32); });
+}
+
+Workload::Start sine(const Device& device) {
+  return trigonometric<Dst<float>>(device, [](double k) { return 2 * std::sin(std::numbers::pi * (k + 1) * 3 / 32); });
+}
+
+Workload::Start convolution(const Device& device) {
+  const ConvolutionOptions options{.shape = {14}, .kernel_shape = {3}, .mode = ConvolutionMode::full};
+  return [convolve = Convolution<float>(device, options)](const Venue& venue, std::size_t) {
+    const Span<float> signal = impulse<float>(venue, 14);
+    const Span<float> taps = upload(venue, std::vector<float>{1, 2, 3});
+    const Buffer<float> output(venue.queue.device(), convolve.output_size());
+    venue.submit([&](Commands& cmd) { convolve(cmd, signal, convolve.transform_kernel(cmd, taps), output); });
+    return expect_near(venue.queue, output.span(), [](double k) { return k <= 3 ? k : 0; });
   };
 }
 
@@ -156,12 +232,17 @@ const std::vector<Workload>& scoria::test::workloads() {
       {"scan", scan},
       {"reduce", reduce},
       {"select", select_flagged},
+      {"reduce by key", reduce_by_key},
       {"search", search},
       {"sort", radix_sort},
       {"segmented sort", segmented_sort},
       {"fft", fft<64>},
       // Its planning allocates, submits and waits.
       {"fft of a prime length", fft<107>},
+      {"real fft", real_fft},
+      {"dct", cosine},
+      {"dst", sine},
+      {"convolution", convolution},
   };
   return all;
 }
