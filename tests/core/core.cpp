@@ -11,6 +11,7 @@
 #include <scoria/core/handle.hpp>
 #include <scoria/core/loader.hpp>
 #include <scoria/core/size.hpp>
+#include <scoria/core/small_vector.hpp>
 
 #include "support/refusal.hpp"
 
@@ -91,4 +92,14 @@ TEST_CASE("A missing loader says what to install") {
   const detail::Loader missing{[] { return VK_ERROR_INITIALIZATION_FAILED; }, &none};
   CHECK(refuses([&] { (void)missing.open(); }, ErrorKind::no_device, {"libvulkan1"}));
   CHECK(refuses([] { (void)detail::Loader{}.open(); }, ErrorKind::invalid_argument, {"get_instance_proc_addr"}));
+}
+
+TEST_CASE("A small vector keeps its elements wherever it outgrows its own room") {
+  const std::vector<int> all{1, 2, 3, 4, 5, 6, 7};
+  for (std::size_t single = 0; single <= all.size(); ++single) {
+    detail::SmallVector<int, 4> items;
+    for (std::size_t i = 0; i < single; ++i) items.push_back(all[i]);
+    items.append(std::span(all).subspan(single));
+    CHECK(std::vector(items.begin(), items.end()) == all);
+  }
 }

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
+#include <memory>
+#include <span>
 #include <type_traits>
 #include <vector>
 
@@ -12,19 +13,19 @@ template <class T, std::size_t N>
 requires std::is_trivially_copyable_v<T>
 class SmallVector {
  public:
-  SmallVector() = default;
+  SmallVector() noexcept {}  // NOLINT(modernize-use-equals-default): it leaves `local_` unset
   SmallVector(const SmallVector&) = delete;
   SmallVector& operator=(const SmallVector&) = delete;
 
   void push_back(const T& value) {
-    if (size_ < N) {
-      local_[size_] = value;
-    } else {
-      if (spilled_.empty()) spilled_.assign(local_.begin(), local_.end());
-      spilled_.push_back(value);
-      data_ = spilled_.data();
-    }
-    ++size_;
+    if (size_ >= N) return spill({&value, 1});
+    std::construct_at(local_ + size_++, value);
+  }
+
+  void append(std::span<const T> values) {
+    if (size_ + values.size() > N) return spill(values);
+    std::uninitialized_copy_n(values.data(), values.size(), local_ + size_);
+    size_ += values.size();
   }
 
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
@@ -35,9 +36,18 @@ class SmallVector {
   T& operator[](std::size_t index) noexcept { return data_[index]; }
 
  private:
-  std::array<T, N> local_;
+  void spill(std::span<const T> values) {
+    if (spilled_.empty()) spilled_.assign(local_, local_ + size_);
+    spilled_.insert(spilled_.end(), values.begin(), values.end());
+    data_ = spilled_.data();
+    size_ = spilled_.size();
+  }
+
+  union {
+    T local_[N];
+  };
   std::vector<T> spilled_;
-  T* data_ = local_.data();
+  T* data_ = local_;
   std::size_t size_ = 0;
 };
 

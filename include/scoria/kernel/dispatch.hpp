@@ -30,7 +30,7 @@ class Dispatch {
 
   void push(std::span<const std::byte> bytes, std::size_t alignment) {
     pad(alignment);
-    for (const std::byte byte : bytes) push_.push_back(byte);
+    push_.append(bytes);
     last_push_bytes_ = bytes.size();
     last_push_alignment_ = alignment;
   }
