@@ -1,0 +1,7 @@
+// All that a build without CMake can compile once.
+
+#define VOLK_IMPLEMENTATION
+#define SCORIA_IMPLEMENTATION
+#include <scoria/fft/vkfft/generate.hpp>
+#include <scoria/glsl.ipp>
+#include <scoria/scoria.hpp>
