@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include <scoria/core/error.hpp>
 #include <scoria/core/linkage.hpp>
 #include <scoria/pipeline/shader_binding.hpp>
 #include <scoria/pipeline/specialization.hpp>
