@@ -2,6 +2,7 @@
 #include <array>
 #include <bit>
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
 #include <clocale>
 #include <cmath>
 #include <cstdio>
@@ -184,6 +185,14 @@ TEST_CASE("Eight threads plan under a decimal comma and leave it in place") {
 TEST_CASE("Random transforms match FFTW") {
   const Gpu gpu;
   check_all(gpu.queue, make_all(0, 16, [](std::uint32_t seed) { return random_problem(seed, 400); }));
+}
+
+TEST_CASE("VkFFT's plans for other vendors match FFTW") {
+  const std::uint32_t vendor = GENERATE(0x1002U, 0x8086U, 0x10DEU);
+  CAPTURE(vendor);
+  FakeDriver fake(FakeDevice{.vendor = vendor});
+  const Gpu gpu(fake);
+  check_all(gpu.queue, make_all(vendor, vendor + 3, [](std::uint32_t seed) { return random_problem(seed, 400); }));
 }
 
 TEST_CASE("Random convolutions match their definition") {
