@@ -194,6 +194,27 @@ TEST_CASE("A sort that is refused records nothing") {
   CHECK(refuses([&] { RadixSort<int>(gpu.device, SortTuning{.lanes = 3}); }, ErrorKind::invalid_argument, {"lanes"}));
 }
 
+TEST_CASE("Narrow keys are ordered against commands on the rest of their first and last word") {
+  FakeDriver fake;
+  const Gpu gpu(fake);
+  const RadixSort<uint8_t> sort(gpu.device);
+  const auto bytes = gpu.queue.upload(std::vector<uint8_t>{0, 5, 4, 3, 2, 1, 0, 0, 0});
+  const auto one = gpu.queue.upload(std::vector<uint8_t>{9});
+  const auto barriers = [&](std::size_t before, std::size_t after) {
+    const std::uint64_t earlier = fake.calls("vkCmdPipelineBarrier");
+    gpu.queue.submit([&](Commands& cmd) {
+      cmd.copy(one, bytes.subspan(before, 1));
+      sort(cmd, bytes.subspan(1, 5));
+      cmd.copy(one, bytes.subspan(after, 1));
+    });
+    return fake.calls("vkCmdPipelineBarrier") - earlier;
+  };
+  const std::uint64_t apart = barriers(8, 8) - 1;  // Less the one between the two copies.
+  CHECK(barriers(0, 8) == apart + 1);
+  CHECK(barriers(8, 6) == apart + 1);
+  CHECK(gpu.queue.download(bytes) == std::vector<uint8_t>{9, 1, 2, 3, 4, 5, 9, 0, 9});
+}
+
 TEST_CASE("Scratch grows with the count, stays near one copy, and ends at the limit") {
   const Gpu gpu;
   const RadixSort<uint32_t> keys(gpu.device);
@@ -203,7 +224,7 @@ TEST_CASE("Scratch grows with the count, stays near one copy, and ends at the li
     REQUIRE(keys.scratch_bytes(count) >= previous);
     previous = keys.scratch_bytes(count);
     REQUIRE(previous <= count * 44 / 10 + (1U << 20U));
-    REQUIRE(pairs.scratch_bytes(count) <= count * 132 / 10 + (1U << 20U));
+    REQUIRE(pairs.scratch_bytes(count) <= count * 128 / 10 + (1U << 20U));
   }
   for (const std::uint64_t count : {1ULL << 31U, (1ULL << 32U) - 43, (1ULL << 32U) + 5}) {
     CHECK(refuses([&] { static_cast<void>(keys.scratch_bytes(count)); }, ErrorKind::invalid_argument, {"1073741823"}));

@@ -1,6 +1,7 @@
 // One call of a sort: its checked arguments, its scratch, and what all its kernels are given.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -152,6 +153,19 @@ class SortCall {
                      count_, std::uint32_t{in_place() ? 1U : 0U}, arguments...);
   }
 
+  /// Keys of 8 and 16 bits may be moved by atomics on whole words. This orders the sort against the commands that use
+  /// the rest of a span's first and last word.
+  void declare_whole_words() const {
+    const auto words = [](const ByteRange& keys, Access access) {
+      const VkDeviceSize first = keys.offset / 4 * 4;
+      return BufferAccess{{keys.owner, first, round_up(keys.offset + keys.size, 4) - first}, access};
+    };
+    const std::array uses{words(data_.source.keys.bytes(), Access::read),
+                          words(data_.result.keys.bytes(), Access::read_write)};
+    if (uses[0].range.size == data_.source.keys.size() && uses[1].range.size == data_.result.keys.size()) return;
+    cmd_.declare("sort edges", uses, [](VkCommandBuffer /*buffer*/) {});
+  }
+
   void clear(Part part) const {
     const auto words = static_cast<std::uint32_t>(part.bytes / 4);
     kernels_[SortKernel::clear](cmd_, Threads{words}, writes((*this)[part]), words);
@@ -219,7 +233,9 @@ void record_steps(const SortCall& call, const std::vector<SortStep>& steps, Disp
   const Commands::Step whole = call.cmd().step("sort");
   for (const SortStep& step : steps) {
     const Commands::Step named = call.cmd().step(step.name);
+    if (&step == &steps.front()) call.declare_whole_words();
     dispatch(step);
+    if (&step == &steps.back()) call.declare_whole_words();
   }
 }
 

@@ -149,7 +149,7 @@ class SortKernels {
   [[nodiscard]] std::uint32_t counter_sharers(SortKernel which) const noexcept {
     const SortTile shape = tile(which);
     const std::uint32_t words =
-        shape.keys() * (types_.key_bytes == 8 ? 2 : 1) + (shape.threads / tuning_.lanes + 1) * 256 + 96;
+        shape.keys() * (types_.key_bytes == 8 ? 2 : 1) + (shape.threads / tuning_.lanes + 1) * 256 + shape.threads + 96;
     const bool is_long_pass = which == SortKernel::pass || which == SortKernel::mirroring_pass;
     return is_long_pass && tuning_.path == SortPath::atomic_sweep &&
                    4 * words <= device_.info().limits.maxComputeSharedMemorySize
@@ -168,8 +168,7 @@ class SortKernels {
     }
     const bool sized = options.subgroup_size != 0 || (one_size && info.subgroup_size == tuning_.lanes);
     options.full_subgroups = uses_subgroups && sized && device_.has(Feature::full_subgroups);
-    // NVIDIA's subgroups have had 32 lanes in every shader of every generation.
-    const bool certain = options.full_subgroups && info.driver_id == VK_DRIVER_ID_NVIDIA_PROPRIETARY;
+    const bool certain = has_certain_subgroups(info.driver_id, options.full_subgroups);
     constants.insert(
         constants.end(),
         {{5, tuning_.lanes}, {6, !certain}, {7, tuning_.path == SortPath::atomic_sweep}, {8, faults_.lane_order}});

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include <scoria/core/linkage.hpp>
-#include <scoria/device/info.hpp>
+#include <scoria/device/device.hpp>
 
 namespace scoria {
 
@@ -71,12 +71,20 @@ struct SortTuning {
 
 namespace detail {
 
+/// NVIDIA's subgroups have had 32 lanes in every shader of every generation.
+[[nodiscard]] constexpr bool has_certain_subgroups(VkDriverId driver, bool full_subgroups) noexcept {
+  return driver == VK_DRIVER_ID_NVIDIA_PROPRIETARY && full_subgroups;
+}
+
 void check_sort_tuning(const SortTuning& tuning);
 
 }  // namespace detail
 
 /// The row of the tuning table for this device and these sizes of key and value.
 [[nodiscard]] SortTuning sort_tuning(const DeviceInfo& info, std::size_t key_bytes = 4, std::size_t value_bytes = 0);
+
+/// The same for the features that are enabled, of which a host's device may have fewer.
+[[nodiscard]] SortTuning sort_tuning(const Device& device, std::size_t key_bytes = 4, std::size_t value_bytes = 0);
 
 }  // namespace scoria
 

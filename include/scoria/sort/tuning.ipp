@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include <scoria/core/error.hpp>
+#include <scoria/device/state.hpp>
 #include <scoria/sort/tuning.hpp>
 
 namespace scoria {
@@ -32,7 +33,7 @@ namespace detail {
       words - (std::max)(threads / tuning.lanes * 128, 256U) - 256 - threads - tuning.lanes - 48;
   const std::uint32_t most_rows = for_keys / (threads * key_words);
   // A tile of 12 KiB keeps the look-back's words under a tenth of the data.
-  tuning.pass = tuning.short_pass = {threads, (std::min)(most_rows, 3072 / (threads * key_words))};
+  tuning.pass = tuning.short_pass = {threads, (std::min)({most_rows, 3072 / (threads * key_words), 48U})};
   tuning.local = tuning.large_local = {threads, (std::min)(std::bit_floor(most_rows - 1), 8U)};
   tuning.small_local = {(std::max)(tuning.lanes, 32U), (std::min)(tuning.local.rows, 4U)};
   tuning.histogram = {threads, 4};
@@ -50,11 +51,13 @@ namespace detail {
 /// Measured on an H100 80GB HBM3 with driver 580.
 [[nodiscard]] inline SortTuning hopper_sort_tuning(const DeviceInfo& info, std::uint32_t key_words, bool has_values) {
   const bool wide = key_words == 2;
+  // The longest tiles fill shared memory, of which the check of the subgroups takes a row's worth.
+  const std::uint32_t spare_row = has_certain_subgroups(info.driver_id, info.has(Feature::full_subgroups)) ? 0 : 1;
   return {.path = SortPath::atomic_sweep,
           .lanes = 32,
-          .pass = wide         ? SortTile{256, 21}
+          .pass = wide         ? SortTile{256, 21 - spare_row}
                   : has_values ? SortTile{256, 32}
-                               : SortTile{256, 42},
+                               : SortTile{256, 42 - spare_row},
           .short_pass = {256, 16},
           .short_pass_below = has_values ? 1U << 20U : 1U << 21U,
           .pass_groups = info.compute_units.value_or(128),
@@ -112,6 +115,13 @@ SCORIA_DETAIL_INLINE SortTuning sort_tuning(const DeviceInfo& info, std::size_t 
       cautious.path == SortPath::ballot_sweep && cautious.lanes == 32 &&
       info.limits.maxComputeSharedMemorySize >= 48 * 1024 && info.limits.maxComputeWorkGroupInvocations >= 1024;
   return like_hopper ? detail::hopper_sort_tuning(info, key_words, value_bytes != 0) : cautious;
+}
+
+SCORIA_DETAIL_INLINE SortTuning sort_tuning(const Device& device, std::size_t key_bytes, std::size_t value_bytes) {
+  DeviceInfo enabled = device.info();
+  enabled.features = device.state().features;
+  enabled.can_require_subgroup_size &= device.has(Feature::subgroup_size_control);
+  return sort_tuning(enabled, key_bytes, value_bytes);
 }
 
 }  // namespace scoria

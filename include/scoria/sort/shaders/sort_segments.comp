@@ -64,10 +64,10 @@ void sort_in_registers(uint begin, uint size) {
   }
 }
 
-// The grid only ever grows, so its rows have a fixed length.
+// The grid only ever grows, so its rows have a fixed length, at which the most jobs fit in 65,535 rows.
 void raise_dispatch(uint head, uint job_count, uint depth) {
-  atomicMax(Lists(lists).heads[head].groups_x, min(job_count, 1024u));
-  atomicMax(Lists(lists).heads[head].groups_y, divide_up(job_count, 1024));
+  atomicMax(Lists(lists).heads[head].groups_x, min(job_count, 16384u));
+  atomicMax(Lists(lists).heads[head].groups_y, divide_up(job_count, 16384));
   atomicMax(Lists(lists).heads[head].groups_z, depth);
 }
 
