@@ -4,6 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
+#include <chrono>
+#include <memory>
 #include <stdexcept>
 #include <thread>
 
@@ -45,6 +48,24 @@ TEST_CASE("A refused command records nothing, and the list goes on") {
   };
   CHECK_THROWS_AS(gpu.queue.submit(abandon), std::range_error);
   CHECK(gpu.queue.download(values) == Words{0, 1, 0, 1, 4, 5, 6, 7});
+}
+
+TEST_CASE("Waiting for a queue includes the release of its lists on another thread") {
+  const Gpu gpu;
+  std::atomic<bool> begun = false;
+  std::atomic<bool> ended = false;
+  std::thread other([&] {
+    const auto release = [&](const void* /*object*/) {
+      begun = true;
+      std::this_thread::sleep_for(std::chrono::milliseconds(100));
+      ended = true;
+    };
+    gpu.queue.submit([&](Commands& cmd) { cmd.retain(std::shared_ptr<const void>(&begun, release)); }).wait();
+  });
+  while (!begun) std::this_thread::yield();
+  gpu.queue.wait();
+  CHECK(ended);
+  other.join();
 }
 
 TEST_CASE("Eight threads each add one 200 times on one queue") {

@@ -172,6 +172,30 @@ TEST_CASE("A device that is lost at a submit or at a wait says so from then on")
   CHECK(fake.live_objects().empty());
 }
 
+TEST_CASE("A device whose loss shows only in its semaphores' values delivers nothing") {
+  const bool lost_before_waiting = GENERATE(false, true);
+  FakeDriver fake(demanding_device());
+  bool lost = false;
+  fake.replace<PFN_vkWaitSemaphores>("vkWaitSemaphores", [&](auto next, auto... arguments) {
+    lost = true;
+    return next(arguments...);
+  });
+  fake.replace<PFN_vkGetSemaphoreCounterValue>("vkGetSemaphoreCounterValue",
+                                               [&](auto next, auto device, auto semaphore, auto* value) {
+                                                 const VkResult result = next(device, semaphore, value);
+                                                 if (lost) *value = UINT64_MAX;
+                                                 return result;
+                                               });
+  Words target(16, 0);
+  {
+    Gpu gpu(fake);
+    const Event done = gpu.queue.download_async(gpu.queue.upload(Words(16, 1)), target);
+    lost = lost_before_waiting;
+    CHECK(refuses([&] { done.wait(); }, ErrorKind::device_lost));
+  }
+  CHECK(target == Words(16, 0));
+}
+
 TEST_CASE("A download that failed leaves its target alone from then on") {
   FakeDriver fake(demanding_device());
   Gpu gpu(fake);

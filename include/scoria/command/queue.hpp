@@ -137,7 +137,7 @@ class Queue {
     return download<Texel>(ImageRegion(from));
   }
 
-  // These never wait for the device, and so stage the whole range at once. They borrow the host's range until their
+  // These do not wait for their copy, and so stage the whole range at once. They borrow the host's range until their
   // Event has been seen to happen.
 
   template <HostRange From, WritableRange To>

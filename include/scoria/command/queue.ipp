@@ -29,7 +29,7 @@ SCORIA_DETAIL_INLINE Event Queue::submit(const CommandList& list, const SubmitOp
   return run(list.held_->recording, options);
 }
 
-SCORIA_DETAIL_INLINE void Queue::wait() const { device_.state().scheduler.wait({index_, timeline().submitted}); }
+SCORIA_DETAIL_INLINE void Queue::wait() const { device_.state().scheduler.drain(index_); }
 
 SCORIA_DETAIL_INLINE std::uint32_t Queue::choose(const Device& device, const QueueOptions& options) {
   const detail::Scheduler& scheduler = device.state().scheduler;

@@ -96,8 +96,7 @@ class Scheduler {
   [[nodiscard]] bool passed(TimePoint point) {
     Timeline& timeline = timelines_[point.queue];
     if (timeline.finished >= point.value) return true;
-    std::uint64_t value = 0;
-    check(vk_.vkGetSemaphoreCounterValue(device_, timeline.semaphore.get(), &value), "vkGetSemaphoreCounterValue");
+    const std::uint64_t value = read_counter(timeline);
     note_finished(timeline, value);
     return value >= point.value;
   }
@@ -108,7 +107,12 @@ class Scheduler {
     const Clock::time_point start = Clock::now();
     bool done = passed(point);
     while (!done && Clock::now() - start < (std::min)(poll_, timeout)) done = passed(point);
-    if (!done && timeout > poll_) done = check(sleep_until(point, timeout - poll_), "vkWaitSemaphores") == VK_SUCCESS;
+    if (!done && timeout > poll_ && check(sleep_until(point, timeout - poll_), "vkWaitSemaphores") == VK_SUCCESS) {
+      // A wait may succeed because the device was lost.
+      Timeline& timeline = timelines_[point.queue];
+      note_finished(timeline, (std::max)(read_counter(timeline), point.value));
+      done = true;
+    }
     release_finished();
     return done;
   }
@@ -135,8 +139,15 @@ class Scheduler {
     return passed(last_write);
   }
 
+  /// Waits for the queue's work, and until what that held has been released, by whichever thread.
+  void drain(std::uint32_t queue) {
+    wait({queue, timelines_[queue].submitted});
+    const std::lock_guard turn(releasing_);
+    release_finished();
+  }
+
   void drain() {
-    for (std::uint32_t queue = 0; queue < queue_count(); ++queue) wait({queue, timelines_[queue].submitted});
+    for (std::uint32_t queue = 0; queue < queue_count(); ++queue) drain(queue);
   }
 
   /// Releases what finished work held, without waiting.
@@ -171,6 +182,14 @@ class Scheduler {
     return result;
   }
 
+  /// Some drivers report a lost device only by the greatest value.
+  [[nodiscard]] std::uint64_t read_counter(const Timeline& timeline) const {
+    std::uint64_t value = 0;
+    const VkResult result = vk_.vkGetSemaphoreCounterValue(device_, timeline.semaphore.get(), &value);
+    check(value == UINT64_MAX ? VK_ERROR_DEVICE_LOST : result, "vkGetSemaphoreCounterValue");
+    return value;
+  }
+
   static void note_finished(Timeline& timeline, std::uint64_t value) noexcept {
     std::uint64_t known = timeline.finished;
     while (known < value && !timeline.finished.compare_exchange_weak(known, value)) {
@@ -178,21 +197,20 @@ class Scheduler {
   }
 
   VkResult sleep_until(TimePoint point, std::chrono::nanoseconds timeout) noexcept {
-    Timeline& timeline = timelines_[point.queue];
-    VkSemaphore semaphore = timeline.semaphore.get();
+    VkSemaphore semaphore = timelines_[point.queue].semaphore.get();
     VkSemaphoreWaitInfo info{};
     info.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO;
     info.semaphoreCount = 1;
     info.pSemaphores = &semaphore;
     info.pValues = &point.value;
     const bool endless = timeout >= forever - poll_;
-    const VkResult result =
-        vk_.vkWaitSemaphores(device_, &info, endless ? UINT64_MAX : static_cast<std::uint64_t>(timeout.count()));
-    if (result == VK_SUCCESS) note_finished(timeline, point.value);
-    return result;
+    return vk_.vkWaitSemaphores(device_, &info, endless ? UINT64_MAX : static_cast<std::uint64_t>(timeout.count()));
   }
 
+  /// Leaves it to a thread that is at it already: releasing a download copies it, which can take long.
   void release_finished() {
+    const std::unique_lock turn(releasing_, std::try_to_lock);
+    if (!turn) return;
     for (Timeline& timeline : timelines_) {
       for (;;) {
         std::shared_ptr<void> released;  // Dies after the lock: destructors may come back here.
@@ -264,6 +282,7 @@ class Scheduler {
   std::deque<Timeline> timelines_;
   /// One lock for all queues, so that the order of submissions agrees with their dependencies.
   std::mutex mutex_;
+  std::recursive_mutex releasing_;
   SemaphoreList waits_;
   SemaphoreList signals_;
   std::vector<VkPipelineStageFlags> wait_stages_;
