@@ -199,6 +199,7 @@ TEST_CASE("A description of the host that cannot be right is refused") {
   CHECK(refuses(with([](auto& h) { h.api_version = VK_API_VERSION_1_1; }), unsupported, {"1.2"}));
   CHECK(refuses(with([](auto& h) { h.features = {Feature::timeline_semaphore}; }), unsupported,
                 {"buffer_device_address"}));
+  CHECK(refuses(with([](auto& h) { h.features.insert(Feature::memory_model); }), unsupported, {"device_scope"}));
   CHECK(refuses(with([](auto& h) { h.features.insert(Feature::performance_counters); }), unsupported,
                 {"VK_KHR_performance_query"}));
   CHECK(refuses(with([](auto& h) { h.extensions = {"VK_KHR_push_descriptor"}; }), unsupported,

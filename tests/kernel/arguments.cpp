@@ -13,6 +13,7 @@
 #include <scoria/kernel/kernel.hpp>
 
 #include "support/gpu.hpp"
+#include "support/host.hpp"
 #include "support/refusal.hpp"
 #include "support/temporary_folder.hpp"
 
@@ -263,6 +264,35 @@ TEST_CASE("a kernel runs with the subgroup size it requires") {
   const Buffer<std::uint32_t> seen(gpu.device, 128);
   gpu.queue.submit([&](Commands& cmd) { kernel(cmd, Groups{1}, seen); });
   CHECK(gpu.queue.download(seen) == Words(128, lanes));
+}
+
+TEST_CASE("a workgroup of more subgroups than the device can be told to run is refused") {
+  const auto two = [](VkPhysicalDeviceProperties2& all) {
+    constexpr auto type = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES;
+    if (auto* sizes = test::find_in_chain<VkPhysicalDeviceSubgroupSizeControlProperties>(all.pNext, type))
+      sizes->maxComputeWorkgroupSubgroups = 2;
+  };
+  test::FakeDriver fake(test::FakeDevice{.properties = two});
+  const Gpu gpu(fake);
+  const Words words = shader("layout(local_size_x = 128) in; void main() {}");
+  CHECK(refuses([&] { Kernel(gpu.device, words, {.subgroup_size = gpu.device.info().smallest_subgroup_size}); },
+                ErrorKind::unsupported, {"number of subgroups", "allows 2"}));
+}
+
+TEST_CASE("a kernel that needs more than the host enabled is refused by name") {
+  test::FakeDriver fake;
+  test::Host host(fake, Requirements{{Feature::timeline_semaphore, Feature::buffer_device_address}, {}});
+  host.about.api_version = VK_API_VERSION_1_2;
+  const Device device = Device::wrap(host.about);
+  // clang-format off
+  const Words sized_by_id{0x07230203, 0x10500, 0, 7, 0, 0x20011, 1, 0x3000E, 0, 1, 0x5000F, 5, 1, 0x6E69616D, 0,
+                          0x6014B, 1, 38, 5, 5, 5,  // OpExecutionModeId LocalSizeId
+                          0x20013, 2, 0x30021, 3, 2, 0x40015, 4, 32, 0, 0x4002B, 4, 5, 1,
+                          0x50036, 2, 1, 0, 3, 0x200F8, 6, 0x100FD, 0x10038};
+  // clang-format on
+  CHECK(refuses([&] { Kernel(device, sized_by_id); }, ErrorKind::unsupported, {"LocalSizeId", "maintenance4"}));
+  const Words prints = shader("#extension GL_EXT_debug_printf : require\nvoid main() { debugPrintfEXT(\"one\"); }");
+  CHECK(refuses([&] { Kernel(device, prints); }, ErrorKind::unsupported, {"VK_KHR_shader_non_semantic_info"}));
 }
 
 TEST_CASE("what a shader prints reaches the message callback") {

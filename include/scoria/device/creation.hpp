@@ -120,6 +120,11 @@ inline void check_host_queue(const DeviceInfo& info, const HostQueue& queue) {
            ". Enable it, and name it in HostDevice::extensions.");
     }
   }
+  if (host.features.contains(Feature::memory_model) && !host.features.contains(Feature::memory_model_device_scope)) {
+    fail(ErrorKind::unsupported,
+         "With Feature::memory_model, Scoria's atomics need Feature::memory_model_device_scope. ",
+         "Enable both or neither.");
+  }
   if (host.more_queues.size() >= queue_limit) {
     fail(ErrorKind::invalid_argument, "The host gives ", host.more_queues.size() + 1, " queues; the limit is ",
          queue_limit, ".");

@@ -50,6 +50,7 @@ struct DeviceInfo {
   std::uint32_t smallest_subgroup_size = 0;
   std::uint32_t largest_subgroup_size = 0;
   bool can_require_subgroup_size = false;          ///< In compute shaders.
+  std::uint32_t most_required_subgroups = 0;       ///< In a workgroup that requires their size.
   VkSubgroupFeatureFlags subgroup_operations = 0;  ///< In compute shaders.
 
   VkPhysicalDeviceLimits limits{};

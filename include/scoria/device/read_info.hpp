@@ -66,6 +66,7 @@ inline void read_properties(const InstanceFunctions& vk, VkPhysicalDevice device
   info.smallest_subgroup_size = has_sizes ? sizes.minSubgroupSize : v11.subgroupSize;
   info.largest_subgroup_size = has_sizes ? sizes.maxSubgroupSize : v11.subgroupSize;
   info.can_require_subgroup_size = (sizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT) != 0;
+  info.most_required_subgroups = sizes.maxComputeWorkgroupSubgroups;
   if ((v11.subgroupSupportedStages & VK_SHADER_STAGE_COMPUTE_BIT) != 0) {
     info.subgroup_operations = v11.subgroupSupportedOperations;
   }

@@ -33,6 +33,7 @@ struct Reflection {
   std::vector<std::string> extensions;      ///< SPIR-V's names, such as "SPV_KHR_non_semantic_info".
   std::uint32_t shared_bytes = 0;           ///< Workgroup memory without padding, so a lower bound.
   std::uint32_t version = 0;                ///< 0x00010500 is SPIR-V 1.5.
+  bool local_size_by_id = false;            ///< It has the execution mode LocalSizeId.
 };
 
 /// Reads the interface of the compute entry point named `entry_point`, or of the only one if the name is empty.

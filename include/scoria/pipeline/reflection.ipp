@@ -135,6 +135,7 @@ SCORIA_DETAIL_INLINE Reflection reflect(std::span<const std::uint32_t> words, st
   for (const spv::Instruction& in : module.preamble()) {
     if (in.op() == spv::Op::capability) result.capabilities.push_back(in[0]);
     if (in.op() == spv::Op::extension) result.extensions.push_back(in.text(0));
+    if (in.op() == spv::Op::execution_mode_id && in[1] == spv::mode_local_size_id) result.local_size_by_id = true;
   }
   return result;
 }

@@ -97,6 +97,7 @@ class ShaderChecks {
   }
 
   void check_extension(std::string_view extension) const {
+    if (extension == "SPV_KHR_non_semantic_info" && info_.api_version >= VK_API_VERSION_1_3) return;
     for (const ShaderExtension& row : shader_extensions) {
       if (row.spirv == extension && !contains(device_.extensions, row.vulkan)) {
         refuse(ErrorKind::unsupported, extension, " needs the extension ", row.vulkan,
@@ -122,6 +123,7 @@ class ShaderChecks {
   }
 
   void check_workgroup() const {
+    if (shader_.local_size_by_id) need(Feature::maintenance4, "LocalSizeId");
     for (std::size_t axis = 0; axis < 3; ++axis) {
       if (shader_.local_size[axis] == 0) refuse(ErrorKind::invalid_argument, "a side of the workgroup is 0.");
       at_most("a side of the workgroup", shader_.local_size[axis], info_.limits.maxComputeWorkGroupSize[axis]);
@@ -172,6 +174,7 @@ class ShaderChecks {
                                                : "",
                ".");
       }
+      at_most("the number of subgroups in a workgroup", divide_up(threads(), lanes), info_.most_required_subgroups);
     }
     if (!options_.full_subgroups) return;
     need(Feature::full_subgroups, "full_subgroups");
