@@ -203,7 +203,8 @@ struct Transform {
 
   [[nodiscard]] std::string name() const {
     std::string text = is_real ? "r2c" : "c2c";
-    for (const std::size_t& length : shape) text += (&length == shape.data() ? "." : "x") + std::to_string(length);
+    for (const std::size_t& length : shape)
+      text.append(&length == shape.data() ? "." : "x").append(std::to_string(length));
     return text;
   }
 };
