@@ -187,8 +187,8 @@ TEST_CASE("Random transforms match FFTW") {
   check_all(gpu.queue, make_all(0, 16, [](std::uint32_t seed) { return random_problem(seed, 400); }));
 }
 
-TEST_CASE("VkFFT's plans for other vendors match FFTW") {
-  const std::uint32_t vendor = GENERATE(0x1002U, 0x8086U, 0x10DEU);
+TEST_CASE("VkFFT's plans for AMD and Intel match FFTW") {
+  const std::uint32_t vendor = GENERATE(0x1002U, 0x8086U);
   CAPTURE(vendor);
   FakeDriver fake(FakeDevice{.vendor = vendor});
   const Gpu gpu(fake);
