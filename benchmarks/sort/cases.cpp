@@ -213,6 +213,9 @@ const Topic sort_topic([] {
   add_keys("u32_equal", 26, all_equal);
   add_keys("u32_and3", 26, and_of_three);
   add_keys("u32_zipf", 26, zipf);
+  add_keys("u32_repeats", 26, repeats);
+  add_keys("u32_sphere", 26, sphere);
+  add_keys("u64_groups", 24, groups);
   add_case("sort.indirect.24", sort_indirect);
   add_case("sort.segmented.24", sort_segmented);
   add_sweeps("sort.u32.26", 4, 0, sweep_keys<uint32_t>);

@@ -60,6 +60,35 @@ inline HostArray<std::uint32_t> zipf(std::size_t count) {
           }};
 }
 
+/// Random values that each occur about 64 times.
+inline HostArray<std::uint32_t> repeats(std::size_t count) {
+  return {count,
+          [=](std::size_t i) { return static_cast<std::uint32_t>(random_bits(random_bits(i) % (count / 64), 1)); }};
+}
+
+/// The 30-bit Morton codes of points on a sphere, in the top bits.
+inline HostArray<std::uint32_t> sphere(std::size_t count) {
+  return {count, [](std::size_t i) {
+            const double z = 2 * random_unit(i) - 1;
+            const double angle = 2 * std::numbers::pi * random_unit(i, 1);
+            const double radius = std::sqrt(1 - z * z);
+            std::uint32_t code = 0;
+            for (const double coordinate : {radius * std::cos(angle), radius * std::sin(angle), z}) {
+              const auto cell = static_cast<std::uint32_t>((coordinate + 1) * 511.9);
+              code *= 2;
+              for (unsigned bit = 0; bit < 10; ++bit) code |= (cell >> bit & 1U) << (3 * bit + 2);
+            }
+            return code;
+          }};
+}
+
+/// A random high word that about 100 keys share, and a random low word.
+inline HostArray<std::uint64_t> groups(std::size_t count) {
+  return {count, [=](std::size_t i) {
+            return random_bits(random_bits(i) % (count / 100), 1) << 32U | random_bits(i, 2) >> 32U;
+          }};
+}
+
 /// A hash of a key and the segment it is in. Its sum over an array does not depend on the order within segments.
 template <class Key>
 std::uint64_t fingerprint(Key key, std::size_t segment) {

@@ -53,6 +53,8 @@ Bits make_keys(const SortTypes& types, std::size_t count, Spread spread, std::mt
   for (std::uint64_t& value : pool) value = random();
   const auto cut = static_cast<std::uint32_t>(1 + random() % width);
   const std::uint64_t stride = low_bits(width - 2) / (count + 1);
+  Bits crowds(1 + (count >> (1 + random() % 8)));
+  for (std::uint64_t& value : crowds) value = random();
   const bool without_nan = types.kind == Kind::floating && random() % 2 == 0;
   Bits keys(count);
   for (std::size_t i = 0; i < count; ++i) {
@@ -88,6 +90,13 @@ Bits make_keys(const SortTypes& types, std::size_t count, Spread spread, std::mt
         break;
       case Spread::special:
         keys[i] = special_key(types, draw);
+        break;
+      // Crowds of 2 to 256 keys all over the range, which are equal or differ in their lowest bits.
+      case Spread::repeats:
+        keys[i] = crowds[draw % crowds.size()];
+        break;
+      case Spread::groups:
+        keys[i] = crowds[draw % crowds.size()] ^ (random() & low_bits(width / 8));
         break;
     }
     keys[i] &= low_bits(width);

@@ -25,9 +25,11 @@ enum class Spread {
   high_bits,
   and_of_three,
   clustered,
-  special
+  special,
+  repeats,
+  groups
 };
-inline constexpr int spread_count = 10;
+inline constexpr int spread_count = 12;
 
 [[nodiscard]] Bits make_keys(const SortTypes& types, std::size_t count, Spread spread, std::mt19937_64& random);
 

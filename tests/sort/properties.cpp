@@ -92,6 +92,35 @@ TEST_CASE("The standby passes end in the result, whatever the number of places")
   }
 }
 
+TEST_CASE("Crowds of keys sort in bins, in crowded and oversize windows, and by the standby passes") {
+  const Gpu gpu;
+  const SortTypes types = GENERATE(SortTypes{4, Kind::unsigned_integer, 0}, SortTypes{8, Kind::unsigned_integer, 4});
+  SortTuning tuning = small_tuning(gpu.device, SortPath::atomic_sweep);
+  tuning.local.rows = 4;
+  tuning.large_local = {2 * tuning.local.threads, 4};
+  const SortKernels kernels(gpu.device, types, tuning);
+  std::mt19937_64 random(8);
+  for (std::size_t round = 0; round < 10; ++round) {
+    for (const Spread spread : {Spread::repeats, Spread::groups}) {
+      for (const std::size_t size : {std::size_t{tuning.large_local.keys()} - round, 5000 + round})
+        run_trial(gpu.queue, kernels, {.size = size, .spread = spread}, random);
+    }
+    run_trial(gpu.queue, kernels, {.size = 16000 + 2000 * round, .spread = Spread::clustered}, random);
+  }
+}
+
+TEST_CASE("Buckets too large for the local tile are finished in the large one") {
+  const Gpu gpu;
+  SortTuning tuning = sort_tuning(gpu.device);
+  const std::uint32_t threads = std::max(tuning.lanes, 16U);
+  tuning.small_local = tuning.local = {threads, 32 / std::min(threads, 32U)};
+  tuning.large_local = {2 * threads, 16};
+  tuning.finish_from = 0;
+  std::mt19937_64 random(9);
+  run_trial(gpu.queue, SortKernels(gpu.device, {4, Kind::unsigned_integer, 0}, tuning),
+            {.size = std::size_t{65536} * (tuning.local.keys() / 2 + 1)}, random);
+}
+
 TEST_CASE("Tiles that never publish are counted by the tiles after them", "[subgroups]") {
   const std::uint32_t period = GENERATE(1U, 3U);
   const Gpu gpu;

@@ -60,7 +60,9 @@ void soak_large_sorts(const Gpu& gpu, Spread spread, int rounds, std::mt19937_64
   const Buffer<Key> all = gpu.queue.upload(pool);
   const Buffer<Key> sorted(gpu.device, pool.size());
   const Buffer<std::uint32_t> order(gpu.device, pool.size());
-  const RadixSort<Key> sort(gpu.device);
+  SortTuning tuning = sort_tuning(gpu.device, sizeof(Key));
+  tuning.finish_from = 1U << 20U;
+  const RadixSort<Key> sort(gpu.device, tuning);
   for (int round = 0; round < rounds; ++round) {
     const std::size_t count = 270'000 + (random() % 2'700'000 >> random() % 4);
     const std::size_t first = random() % (pool.size() - count);
@@ -87,28 +89,33 @@ TEST_CASE("Soak: a thousand large sorts", "[.soak]") {
   }
 }
 
-/// A permutation of 0 to `count` - 1 in, so the answer is known.
-void sort_known(std::size_t count, std::uint32_t (*key_at)(std::size_t index, std::size_t count)) {
+/// A permutation of 0 to `count` - 1 in, times `step`, so the answer is known.
+void sort_known(std::size_t count, std::uint32_t step, std::uint32_t (*key_at)(std::size_t index, std::size_t count)) {
   const Gpu gpu;
   std::vector<std::uint32_t> host(count);
-  for (std::size_t i = 0; i < count; ++i) host[i] = key_at(i, count);
+  for (std::size_t i = 0; i < count; ++i) host[i] = key_at(i, count) * step;
   const Buffer<std::uint32_t> keys = gpu.queue.upload(host);
   const RadixSort<std::uint32_t> sort(gpu.device);
   gpu.queue.submit([&](Commands& cmd) { sort(cmd, keys); });
   gpu.queue.download(keys, host);
   std::size_t wrong = 0;
-  for (std::size_t i = 0; i < count; ++i) wrong += host[i] != i ? 1 : 0;
+  for (std::size_t i = 0; i < count; ++i) wrong += host[i] != i * step ? 1 : 0;
   CHECK(wrong == 0);
 }
 
 TEST_CASE("Soak: 2^29 + 1 reversed keys", "[.soak]") {
-  sort_known((std::size_t{1} << 29U) + 1,
+  sort_known((std::size_t{1} << 29U) + 1, 1,
              [](std::size_t i, std::size_t count) { return static_cast<std::uint32_t>(count - 1 - i); });
 }
 
-TEST_CASE("Soak: a billion shuffled keys", "[.soak]") {
-  sort_known(1'000'000'000,
-             [](std::size_t i, std::size_t count) { return static_cast<std::uint32_t>(i * 618'033'989 % count); });
+std::uint32_t shuffled(std::size_t index, std::size_t count) {
+  return static_cast<std::uint32_t>(index * 618'033'989 % count);
+}
+
+TEST_CASE("Soak: a billion shuffled keys", "[.soak]") { sort_known(1'000'000'000, 1, shuffled); }
+
+TEST_CASE("Soak: keys all over the range, through each finish", "[.soak]") {
+  for (const std::uint32_t step : {256U, 32U, 16U}) sort_known((std::size_t{1} << 32U) / step, step, shuffled);
 }
 
 }  // namespace

@@ -240,7 +240,7 @@ void record_steps(const SortCall& call, const std::vector<SortStep>& steps, Disp
 }
 
 /// As in shaders/sort_local.comp.
-enum class LocalWork : std::uint32_t { runs, list, windows };
+enum class LocalWork : std::uint32_t { runs, list, windows, crowded, oversize };
 
 /// As in shaders/plan.glsl.
 inline constexpr std::uint32_t merge_ways = 8;

@@ -39,6 +39,8 @@ enum class SortKernel {
   small_local,
   local,
   large_local,
+  finish,
+  large_finish,
   merge,
   segments,
 };
@@ -87,9 +89,12 @@ class SortKernels {
       case SortKernel::small_local:
         return tuning_.small_local;
       case SortKernel::local:
+      case SortKernel::finish:
         return tuning_.local;
       case SortKernel::large_local:
         return tuning_.large_local;
+      case SortKernel::large_finish:
+        return large_finish_tile();
       case SortKernel::merge:
       case SortKernel::segments:
         return {(std::min)(plain_threads, tuning_.local.keys()), tuning_.short_segment};
@@ -101,6 +106,13 @@ class SortKernels {
  private:
   using Words = std::span<const std::uint32_t>;
   using Constants = std::vector<SpecializationConstant>;
+
+  /// Where a thread has the registers, fewer threads hold the tile, so that several workgroups run at once.
+  [[nodiscard]] SortTile large_finish_tile() const noexcept {
+    const SortTile large = tuning_.large_local;
+    const bool narrows = types_.key_bytes <= 4 && large.threads > tuning_.local.threads && large.rows <= 16;
+    return narrows ? SortTile{large.threads / 2, large.rows * 2} : large;
+  }
 
   [[nodiscard]] Kernel compile(SortKernel which) const {
     switch (which) {
@@ -135,7 +147,8 @@ class SortKernels {
                     {{15, tuning_.small_local.keys()}, {16, tuning_.local.keys()}});
       default:
         return make_ranking(which, "sort local", for_keys(spirv::sort_local, spirv::sort_local_narrow),
-                            spirv::sort_local_portable, {});
+                            spirv::sort_local_portable,
+                            {{17, which == SortKernel::finish || which == SortKernel::large_finish}});
     }
   }
 
@@ -146,15 +159,14 @@ class SortKernels {
   }
 
   /// A counter is a whole word where there is room for that, and otherwise half of one.
-  [[nodiscard]] std::uint32_t counter_sharers(SortKernel which) const noexcept {
+  [[nodiscard]] std::uint32_t counter_sharers(SortKernel which, bool certain) const noexcept {
+    // With whole words a short pass takes more registers than let two workgroups run at once.
+    if (tuning_.path != SortPath::atomic_sweep || which == SortKernel::short_pass) return 2;
     const SortTile shape = tile(which);
-    const std::uint32_t words =
-        shape.keys() * (types_.key_bytes == 8 ? 2 : 1) + (shape.threads / tuning_.lanes + 1) * 256 + shape.threads + 96;
-    const bool is_long_pass = which == SortKernel::pass || which == SortKernel::mirroring_pass;
-    return is_long_pass && tuning_.path == SortPath::atomic_sweep &&
-                   4 * words <= device_.info().limits.maxComputeSharedMemorySize
-               ? 1
-               : 2;
+    const bool is_pass = which == SortKernel::pass || which == SortKernel::mirroring_pass;
+    const std::uint32_t staged = is_pass ? shape.keys() * divide_up(types_.key_bytes, 4U) : shape.keys() / 32 * 33;
+    const std::uint32_t words = staged + sort_ranking_words(shape.threads, tuning_.lanes, 1, certain);
+    return 4 * words <= device_.info().limits.maxComputeSharedMemorySize ? 1 : 2;
   }
 
   [[nodiscard]] Kernel make_ranking(SortKernel which, const char* name, Words with_subgroups, Words portable,
@@ -172,7 +184,7 @@ class SortKernels {
     constants.insert(
         constants.end(),
         {{5, tuning_.lanes}, {6, !certain}, {7, tuning_.path == SortPath::atomic_sweep}, {8, faults_.lane_order}});
-    constants.emplace_back(18, counter_sharers(which));
+    constants.emplace_back(18, counter_sharers(which, certain));
     return make(which, name, uses_subgroups ? with_subgroups : portable, std::move(constants), std::move(options));
   }
 

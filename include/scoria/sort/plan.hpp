@@ -44,7 +44,8 @@ class SortPlan {
 
   // As in shaders/plan.glsl.
   static constexpr std::uint64_t digit_words_bytes = std::uint64_t{256} * 4;
-  static constexpr std::uint64_t plan_head_bytes = 32;
+  static constexpr std::uint64_t jobs_head_bytes = 16;
+  static constexpr std::uint64_t plan_head_bytes = 64;
   static constexpr std::uint64_t pass_bytes = 52;
   static constexpr std::uint64_t tally_head_bytes = 64;
   static constexpr std::uint32_t band = 16;
@@ -69,12 +70,13 @@ class SortPlan {
     const std::uint32_t tiles = divide_up(count_, pass_tile());
     if (portable()) return tiles;
     const std::uint32_t resident = tuning().pass_groups * (std::max)(tuning().pass.keys() / pass_tile(), 1U);
-    return (std::min)(tiles,
-                      (std::max)(resident, tuning().most_tiles != 0 ? divide_up(tiles, tuning().most_tiles) : 0));
+    const std::uint32_t fewest = tuning().most_tiles != 0 ? divide_up(tiles, tuning().most_tiles) : 0;
+    // The last tile has a workgroup to itself.
+    return (std::min)(tiles - 1, (std::max)(resident, fewest)) + 1;
   }
   /// Two top passes leave 65,536 buckets.
   [[nodiscard]] SortKernel finish_kernel() const noexcept {
-    return count_ / 65536 <= tuning().local.keys() / 4 ? SortKernel::local : SortKernel::large_local;
+    return count_ / 65536 <= tuning().local.keys() / 2 ? SortKernel::finish : SortKernel::large_finish;
   }
   [[nodiscard]] std::uint32_t finish_tile() const noexcept { return kernels_.tile(finish_kernel()).keys(); }
   /// A window is at least a quarter of a tile.
@@ -93,7 +95,7 @@ class SortPlan {
     table_ = layout_.add(divide_up(tiles, band) * band_rows * digit_words_bytes);
     tally_ = layout_.add(tally_head_bytes + types.key_bytes * digit_words_bytes);
     plan_ = layout_.add(plan_head_bytes + most_passes * pass_bytes);
-    if (count_ >= tuning().finish_from) windows_ = layout_.add(std::uint64_t{most_windows()} * 8);
+    if (count_ >= tuning().finish_from) windows_ = layout_.add((std::uint64_t{most_windows()} * 2 + 1) * 4);
   }
 
   /// The fewest rounds, and for those the shortest runs, which spread over the most workgroups.
@@ -110,7 +112,9 @@ class SortPlan {
   }
 
   void plan_passes(std::uint32_t places, bool in_place) {
-    if (count_ >= tuning().finish_from && places >= 4) top_passes_ = (std::min)(places - 2, 4U);
+    // The top byte of a 32-bit float is mostly exponent and takes few values, so two top passes leave large buckets.
+    const bool spread = kernels_.types().kind != SortTypes::Kind::floating || kernels_.types().key_bytes == 8;
+    if (count_ >= tuning().finish_from && places >= 4 && spread) top_passes_ = (std::min)(places - 2, 4U);
     // One more pass copies the data home if all the places would leave it in the spare buffer.
     // An odd number does so from the result, where a sort in place starts and where top passes end otherwise.
     const bool may_copy = places % 2 == 1 ? in_place || top_passes_ != 0 : top_passes_ > 2 || places == 0;
@@ -120,10 +124,18 @@ class SortPlan {
     for (std::uint32_t pass = 0; pass < top_passes_; ++pass) add_pass(concat("top pass ", pass), pass);
     if (top_passes_ != 0) {
       steps_.push_back({SortKernel::windows, "windows"});
-      steps_.push_back({finish_kernel(), "finish"});
+      add_finish();
     }
     for (std::uint32_t pass = top_passes_; pass < all_passes_; ++pass)
       add_pass(concat("pass ", pass - top_passes_), pass);
+  }
+
+  /// A step's index is that of its list of windows.
+  void add_finish() {
+    const bool large = finish_kernel() == SortKernel::large_finish;
+    steps_.push_back({finish_kernel(), "finish", 0});
+    steps_.push_back({large ? SortKernel::large_local : SortKernel::local, "crowded windows", 1});
+    if (finish_tile() < tuning().large_local.keys()) steps_.push_back({SortKernel::large_local, "oversize windows", 2});
   }
 
   void add_pass(const std::string& name, std::uint32_t index) {
@@ -182,7 +194,12 @@ class SortPlan {
         return launch_over_tiles(call, step, Touches::all, reads(plan), updates(tally), updates(table), step.index);
       case SortKernel::windows:
         return call.launch(step.kernel, grid(divide_up(most_windows(), SortKernels::plain_threads)), Touches::any_keys,
-                           updates(plan), writes(windows), finish_tile(), top_passes_, all_passes_);
+                           updates(plan), writes(windows), finish_tile(), tuning().large_local.keys(), top_passes_,
+                           all_passes_);
+      case SortKernel::finish:
+      case SortKernel::large_finish:
+        return call.launch(step.kernel, call.indirect(plan_), Touches::all, LocalWork::windows, most_windows(),
+                           updates(plan), updates(windows));
       case SortKernel::merge:
         return call.launch(step.kernel, grid(divide_up(count_, kernels_.tile(step.kernel).threads)), Touches::all,
                            unused, unused, 0U, run_, step.index);
@@ -190,8 +207,9 @@ class SortPlan {
         if (by_merging())
           return call.launch(step.kernel, grid(divide_up(count_, run_)), Touches::all, LocalWork::runs, run_, unused,
                              unused);
-        return call.launch(step.kernel, call.indirect(plan_), Touches::all, LocalWork::windows, most_windows(),
-                           reads(plan), reads(windows));
+        return call.launch(step.kernel, call.indirect(plan_, step.index * jobs_head_bytes), Touches::all,
+                           step.index == 1 ? LocalWork::crowded : LocalWork::oversize, most_windows(), reads(plan),
+                           reads(windows));
     }
   }
 

@@ -76,6 +76,17 @@ namespace detail {
   return driver == VK_DRIVER_ID_NVIDIA_PROPRIETARY && full_subgroups;
 }
 
+/// The shared words that a kernel which ranks needs beside its keys (shaders/rank.glsl). `sharers` warps share each
+/// counter; subgroups that are not `certain` are checked, and their fallback takes a word for each thread.
+[[nodiscard]] constexpr std::uint32_t sort_ranking_words(std::uint32_t threads, std::uint32_t lanes,
+                                                         std::uint32_t sharers, bool certain) noexcept {
+  constexpr std::uint32_t digits = 256;
+  constexpr std::uint32_t scalars = 32;
+  const std::uint32_t warps = threads / lanes;
+  const std::uint32_t counters = (warps + sharers - 1) / sharers * digits + lanes;
+  return counters + digits + warps + (certain ? 0 : threads) + scalars;
+}
+
 void check_sort_tuning(const SortTuning& tuning);
 
 }  // namespace detail

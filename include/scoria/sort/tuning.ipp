@@ -14,6 +14,17 @@ namespace scoria {
 
 namespace detail {
 
+/// As many as shaders/rank.glsl spells out.
+inline constexpr std::uint32_t sort_row_limit = 48;
+
+/// The longest tile of a pass that fits in shared memory.
+[[nodiscard]] inline std::uint32_t most_sort_rows(const DeviceInfo& info, std::uint32_t threads, std::uint32_t lanes,
+                                                  std::uint32_t key_words, bool certain) {
+  const std::uint32_t words =
+      info.limits.maxComputeSharedMemorySize / 4 - sort_ranking_words(threads, lanes, 2, certain);
+  return (std::min)(words / (threads * key_words), sort_row_limit);
+}
+
 /// Sized to the device's limits, not measured.
 [[nodiscard]] inline SortTuning cautious_sort_tuning(const DeviceInfo& info, std::uint32_t key_words) {
   constexpr VkSubgroupFeatureFlags needed = VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
@@ -28,12 +39,9 @@ namespace detail {
   const std::uint32_t threads =
       std::bit_floor((std::min)({256U, (words >= 8192 ? 32 : 8) * tuning.lanes,
                                  info.limits.maxComputeWorkGroupInvocations, info.limits.maxComputeWorkGroupSize[0]}));
-  // Beside the keys: 128 words of counters for each warp, the digits' offsets, a sum for each thread, and a few more.
-  const std::uint32_t for_keys =
-      words - (std::max)(threads / tuning.lanes * 128, 256U) - 256 - threads - tuning.lanes - 48;
-  const std::uint32_t most_rows = for_keys / (threads * key_words);
+  const std::uint32_t most_rows = most_sort_rows(info, threads, tuning.lanes, key_words, false);
   // A tile of 12 KiB keeps the look-back's words under a tenth of the data.
-  tuning.pass = tuning.short_pass = {threads, (std::min)({most_rows, 3072 / (threads * key_words), 48U})};
+  tuning.pass = tuning.short_pass = {threads, (std::min)(most_rows, 3072 / (threads * key_words))};
   tuning.local = tuning.large_local = {threads, (std::min)(std::bit_floor(most_rows - 1), 8U)};
   tuning.small_local = {(std::max)(tuning.lanes, 32U), (std::min)(tuning.local.rows, 4U)};
   tuning.histogram = {threads, 4};
@@ -51,13 +59,10 @@ namespace detail {
 /// Measured on an H100 80GB HBM3 with driver 580.
 [[nodiscard]] inline SortTuning hopper_sort_tuning(const DeviceInfo& info, std::uint32_t key_words, bool has_values) {
   const bool wide = key_words == 2;
-  // The longest tiles fill shared memory, of which the check of the subgroups takes a row's worth.
-  const std::uint32_t spare_row = has_certain_subgroups(info.driver_id, info.has(Feature::full_subgroups)) ? 0 : 1;
+  const bool certain = has_certain_subgroups(info.driver_id, info.has(Feature::full_subgroups));
   return {.path = SortPath::atomic_sweep,
           .lanes = 32,
-          .pass = wide         ? SortTile{256, 21 - spare_row}
-                  : has_values ? SortTile{256, 32}
-                               : SortTile{256, 42 - spare_row},
+          .pass = {256, has_values && !wide ? 32 : most_sort_rows(info, 256, 32, key_words, certain)},
           .short_pass = {256, 16},
           .short_pass_below = has_values ? 1U << 20U : 1U << 21U,
           .pass_groups = info.compute_units.value_or(128),
@@ -66,16 +71,15 @@ namespace detail {
           .tickets = false,
           .histogram = {1024, 8},
           .histogram_copies = 16 / key_words,
-          .histogram_groups = 2 * info.compute_units.value_or(128),
+          .histogram_groups = info.compute_units.value_or(128),
           .small_local = {64, 8},
           .local = {256, 16},
           .large_local = {512, 16},
           .short_segment = 16,
           .merge_up_to = 1U << 18U,
-          // For 32-bit keys alone, two more passes are faster than the finish.
           .finish_from = wide         ? 1U << 20U
                          : has_values ? 1U << 23U
-                                      : UINT32_MAX};
+                                      : 1U << 24U};
 }
 
 SCORIA_DETAIL_INLINE void check_sort_tuning(const SortTuning& tuning) {
@@ -87,7 +91,7 @@ SCORIA_DETAIL_INLINE void check_sort_tuning(const SortTuning& tuning) {
        {tuning.pass, tuning.short_pass, tuning.histogram, tuning.small_local, tuning.local, tuning.large_local}) {
     require(std::has_single_bit(tile.threads) && tile.threads >= (std::max)(tuning.lanes, 16U) && tile.threads <= 1024,
             "a tile's threads must be a power of two from 16, or lanes, to 1024");
-    require(tile.rows >= 1 && tile.rows <= 48 && tile.keys() <= 32768,
+    require(tile.rows >= 1 && tile.rows <= sort_row_limit && tile.keys() <= 32768,
             "a tile must have 1 to 48 rows and at most 32768 keys");
   }
   for (const SortTile& tile : {tuning.small_local, tuning.local, tuning.large_local}) {

@@ -111,6 +111,7 @@ const uint MAGNITUDE = KEY_BYTES == 2 ? 0x7FFFu : 0x7FFFFFFFu;  // of the highes
 const uint INFINITY = KEY_BYTES == 2 ? 0x7C00u : KEY_IS_WIDE ? 0x7FF00000u : 0x7F800000u;
 
 uint highest_word(Key key) { return KEY_IS_WIDE ? key.y : key.x; }
+uint sign_on_top(Key key) { return highest_word(key) << (KEY_BYTES == 2 ? 16 : 0); }
 Key with_highest(uint highest, uint low) { return KEY_IS_WIDE ? Key(low, highest) : Key(highest, 0); }
 
 bool is_nan(Key key) { return is_less(with_highest(INFINITY, 0), key & with_highest(MAGNITUDE, ~0u)); }
@@ -118,7 +119,8 @@ bool is_minus_zero(Key key) { return key == with_highest(MAGNITUDE + 1, 0); }
 
 // With `bits` all set, turns a float into a signed integer of the same order, and back. With none, does nothing.
 Key mirror_negative(Key key, uint bits) {
-  return highest_word(key) > MAGNITUDE ? key ^ with_highest(MAGNITUDE & bits, bits) : key;
+  const uint negative = uint(int(sign_on_top(key)) >> 31);
+  return key ^ (with_highest(MAGNITUDE & bits, bits) & negative);
 }
 
 // Such an integer, in which the two zeros are one and every NaN is the largest.
@@ -126,11 +128,13 @@ Key float_as_signed(Key key) {
   return is_nan(key) ? with_highest(MAGNITUDE, ~0u) : is_minus_zero(key) ? Key(0) : mirror_negative(key, ~0u);
 }
 
-// The unsigned number by which `key` is sorted, smallest first.
-Key ordered(Sort sort, Key key) {
-  const Key number = ((KEY_IS_FLOAT ? float_as_signed(key) : key) ^ sort.flip) & sort.mask;
+Key ordered_integer(Sort sort, Key integer) {
+  const Key number = (integer ^ sort.flip) & sort.mask;
   return Key(number.x, KEY_IS_WIDE ? number.y : 0u);
 }
+
+// The unsigned number by which `key` is sorted, smallest first.
+Key ordered(Sort sort, Key key) { return ordered_integer(sort, KEY_IS_FLOAT ? float_as_signed(key) : key); }
 
 // A key whose digit in `place` no other key's exceeds.
 Key last_key(Sort sort, uint place) {

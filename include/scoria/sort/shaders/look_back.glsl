@@ -151,6 +151,17 @@ void count_without_waiting(Address all_keys, uint tile) {
   barrier();
 }
 
+// For the last tile, whose keys come last among those of their digit, so that it needs no look-back. `starts` has the
+// output's first index for each digit. Fills `offsets`, and ends with a barrier.
+void count_from_end(Address starts, uint count) {
+  EACH_OWN_DIGIT(k) {
+    const uint next_start = load_word(starts, (own_digit(k) + 1) % DIGITS);
+    offsets[own_digit(k)] =
+        (own_digit(k) + 1 < DIGITS ? next_start : count) - min(digit_starts[k] + digit_counts[k], tile_size);
+  }
+  barrier();
+}
+
 // Fills `offsets`. Ends with a barrier.
 void look_back(Address all_keys, uint tile) {
   uint in_bands[OWN_DIGITS];

@@ -30,14 +30,24 @@ struct Jobs {
   uint groups_z;
   uint count;
 };
+const uint JOBS_BYTES = 16;
 
 // A job of sort_local.comp: the keys from x up to y, with this bit set in y if they go to the spare buffer.
 const uint TO_SPARE = 0x80000000u;
 
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer JobList { Jobs head; };
 
+// The grid only ever grows, so its rows have a fixed length, at which the most jobs fit in 65,535 rows.
+void raise_dispatch(JobList list, uint job_count, uint depth) {
+  atomicMax(list.head.groups_x, min(job_count, 16384u));
+  atomicMax(list.head.groups_y, divide_up(job_count, 16384));
+  atomicMax(list.head.groups_z, depth);
+}
+
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Plan {
   Jobs finish;
+  Jobs crowded;   // The finish leaves these windows to radix passes,
+  Jobs oversize;  // and these to a larger workgroup.
   uint finish_from;
   uint window;        // The finish takes the buckets that start in each stretch of this many keys.
   uint bucket_place;  // The keys of a bucket agree from this place up.
@@ -51,9 +61,11 @@ const uint UNLIKE_EQUALS = 2;  // -0 or a NaN, which equal keys of other bits
 // Zero at the start of a sort.
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Tally {
   uint findings;
-  uint tickets[15];  // for each pass, the tiles taken
+  uint crowding;     // of 32-bit keys, an estimate of how many share their top 16 bits with an average one
+  uint tickets[14];  // for each pass, the tiles taken
   uint digits[];     // for each place and digit, the keys that have it; once planned, the keys before those
 };
+const uint TALLY_HEAD_WORDS = 16;
 
 // The look-back's table has this many rows of DIGITS words for each band of tiles.
 const uint BAND = 16;

@@ -45,10 +45,15 @@ uint digit_of(Key key) {
 #include "scoria/sort/shaders/scatter.glsl"
 
 uint take_ticket() { return atomicAdd(Tally(tally).tickets[pass_index], one); }
+uint tile_of(uint ticket) { return ticket + 1 < tiles ? ticket : tiles; }
 
+// The last tile goes first, and its workgroup takes no other. A partial tile runs code that no cache holds, which at
+// the end of the pass would keep the whole device waiting.
 uint take_first_tile() {
-  if (!LOOKS_BACK || (!NEEDS_TICKETS && group_count() >= tiles)) return group_index();
-  if (thread == 0) next_tile = take_ticket();
+  if (!LOOKS_BACK) return group_index();
+  if (group_index() == 0) return tiles - 1;
+  if (!NEEDS_TICKETS && group_count() >= tiles) return tile_of(group_index() - 1);
+  if (thread == 0) next_tile = tile_of(take_ticket());
   barrier();
   return next_tile;
 }
@@ -82,7 +87,9 @@ void receive_keys(uint begin) {
 
 // Ends with a barrier.
 void find_offsets(uint tile) {
-  if (LOOKS_BACK) {
+  if (LOOKS_BACK && tile + 1 == tiles) {
+    count_from_end(advance(tally, TALLY_HEAD_WORDS + pass.place * DIGITS, 4), count);
+  } else if (LOOKS_BACK) {
     look_back(from.keys, tile);
   } else {
     EACH_OWN_DIGIT(k) {
@@ -134,7 +141,7 @@ uint sort_tile(uint tile, bool goes_on) {
   if (goes_on && thread == 0) next = take_ticket();
   rank_keys(pass.frequent == NO_DIGIT ? digit_of_run() : pass.frequent);
   if (LOOKS_BACK) publish(tile);
-  if (thread == 0) next_tile = next;
+  if (thread == 0) next_tile = tile_of(next);
   start_counters();
   next = next_tile;
   request_part(next, 0);
@@ -172,8 +179,8 @@ void main() {
   begin_look_back(table, pass.turn);
   EACH_OWN_DIGIT(k) known_counts[k] = Tally(tally).digits[pass.place * DIGITS + own_digit(k)];
   // Tickets are taken a tile ahead, so without a bound some workgroup would end a whole tile after the others.
-  const uint share = divide_up(tiles, group_count());
-  uint tiles_left = share + share / 16;
+  const uint share = divide_up(tiles - 1, max(group_count() - 1, 1u));
+  uint tiles_left = tile + 1 == tiles ? 1 : share + share / 16;
   [[dont_unroll]] do {
     tile = sort_tile(tile, LOOKS_BACK && --tiles_left != 0);
   } while (LOOKS_BACK && tile < tiles);

@@ -66,10 +66,12 @@ uint varying_places(uint count) {
 // needs for its first bucket.
 uint choose_top_places(uint places, uint count, out uint slack) {
   slack = 0;
-  // A key that repeats very often shows in every place, and its bucket cannot be small.
+  // A key that repeats very often shows in every place, and its bucket cannot be small. Of 32-bit keys the finish saves
+  // only two passes, so it must be all but sure: keys that each repeat n times raise a count by about 3 sqrt(n mean).
   uint flattest = count;
   [[unroll]] for (uint place = 0; place < KEY_BYTES; ++place) flattest = min(flattest, commonest[place]);
-  if (flattest > count / 64 + finish_tile / 2) return 0;
+  const uint mean = count / DIGITS;
+  if (flattest > (KEY_IS_WIDE ? 4 * mean + finish_tile / 2 : mean + uint(3 * sqrt(16.0 * mean)))) return 0;
 
   uint top = 0;
   float bucket = float(count);
@@ -79,7 +81,7 @@ uint choose_top_places(uint places, uint count, out uint slack) {
     bucket *= float(commonest[place]) / float(count);
     slack = max(uint(bucket + 4 * sqrt(bucket)) + 16, finish_tile / 4);
     // A single top pass could leave the standby passes without room for a copy.
-    if (taken > 0 && slack <= finish_tile / 4 * 3) return top;
+    if (taken > 0 && slack <= finish_tile / 4 * 3) return Tally(tally).crowding <= slack + slack / 2 ? top : 0;
   }
   return 0;
 }
@@ -128,6 +130,8 @@ void main() {
     const uint windows = top != 0 ? divide_up(count, finish_tile - slack) : 0;
     const uvec2 groups = grid(windows);
     Plan(plan).finish = Jobs(groups.x, groups.y, 1, windows);
+    Plan(plan).crowded = Jobs(0, 0, 0, 0);
+    Plan(plan).oversize = Jobs(0, 0, 0, 0);
     Plan(plan).finish_from = after_top;
     Plan(plan).window = finish_tile - slack;
     Plan(plan).bucket_place = findLSB(top);

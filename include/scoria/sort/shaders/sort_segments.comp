@@ -14,7 +14,6 @@ layout(constant_id = 16) const uint LARGE_TILE = 4096;
 const uint SMALL = 0;
 const uint LARGE = 1;
 const uint MERGE = 2;
-layout(buffer_reference, std430, buffer_reference_align = 16) buffer Lists { Jobs heads[]; };
 
 layout(push_constant) uniform Arguments {
   Sort sort;
@@ -64,21 +63,16 @@ void sort_in_registers(uint begin, uint size) {
   }
 }
 
-// The grid only ever grows, so its rows have a fixed length, at which the most jobs fit in 65,535 rows.
-void raise_dispatch(uint head, uint job_count, uint depth) {
-  atomicMax(Lists(lists).heads[head].groups_x, min(job_count, 16384u));
-  atomicMax(Lists(lists).heads[head].groups_y, divide_up(job_count, 16384));
-  atomicMax(Lists(lists).heads[head].groups_z, depth);
-}
+JobList list_at(uint index) { return JobList(advance(lists, index, JOBS_BYTES)); }
 
 // Takes this workgroup's share of a list.
 void reserve_jobs(uint list, uint limit) {
   if (job_counts[list] == 0) return;
-  job_starts[list] = min(atomicAdd(Lists(lists).heads[list].count, job_counts[list]), limit);
+  job_starts[list] = min(atomicAdd(list_at(list).head.count, job_counts[list]), limit);
   const uint end = min(job_starts[list] + job_counts[list], limit);
-  if (list != MERGE) raise_dispatch(list, end, 1);
+  if (list != MERGE) raise_dispatch(list_at(list), end, 1);
   for (uint round = 0; list == MERGE && round < most_rounds; ++round) {
-    raise_dispatch(MERGE + round, end, LARGE_TILE / THREADS);
+    raise_dispatch(list_at(MERGE + round), end, LARGE_TILE / THREADS);
   }
 }
 

@@ -9,8 +9,9 @@
 layout(push_constant) uniform Arguments {
   Sort sort;
   Address plan;
-  Address jobs;
+  Address boundaries;
   uint finish_tile;
+  uint largest_tile;  // of the workgroups that take oversize windows
   uint top_passes;
   uint all_passes;
 };
@@ -46,15 +47,16 @@ void main() {
   bucket_bits = bits_from(Plan(plan).bucket_place);
 
   const uint nominal = window * Plan(plan).window;
-  const uint earliest = nominal - min(nominal, finish_tile - Plan(plan).window);
+  const uint expected = nominal - min(nominal, finish_tile - Plan(plan).window);
+  const uint earliest = nominal - min(nominal, largest_tile - Plan(plan).window);
   const Key bucket = bucket_of(nominal);
   uint start = 0;
-  if (bucket_of(earliest) != bucket) {
-    start = bucket_start(bucket, earliest, nominal);
+  const bool as_expected = bucket_of(expected) != bucket;
+  if (as_expected || bucket_of(earliest) != bucket) {
+    start = bucket_start(bucket, as_expected ? expected : earliest, nominal);
   } else if (earliest != 0) {
     call_standby_passes();
   }
-  Words(jobs).at[2 * window] = start;
-  // The first window has none before it, and ends the last instead.
-  Words(jobs).at[2 * (window == 0 ? windows : window) - 1] = window == 0 ? Plan(plan).count : start;
+  Words(boundaries).at[window] = start;
+  if (window == 0) Words(boundaries).at[windows] = Plan(plan).count;
 }
