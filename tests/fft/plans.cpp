@@ -283,20 +283,16 @@ TEST_CASE("Measured choices and shaders are cached, and damaged ones rebuilt") {
     check_all(gpu.queue, std::vector<Problem>{{Family::complex, 4, {.shape = {16}, .planning = Planning::measure}}});
     return fake.calls("vkCreateQueryPool") - before;
   };
+  // A candidate for which there is no memory is passed over, and the choice made without it is not kept. The first
+  // query pool times the usual settings, and the second the first candidate.
+  fake.fail_call(1, VK_ERROR_OUT_OF_DEVICE_MEMORY, "vkCreateQueryPool");
+  CHECK(timings_made() > 2);
+  CHECK(fake.take_failure() == "vkCreateQueryPool");
   CHECK(timings_made() > 2);
   CHECK(timings_made() == 0);
   for (const auto& file : folder.entries()) std::filesystem::resize_file(file, std::filesystem::file_size(file) - 1);
   CHECK(timings_made() > 2);
   CHECK(fake.live_objects().empty());
-}
-
-TEST_CASE("Measuring passes over a candidate for which there is no memory") {
-  FakeDriver fake;
-  const Gpu gpu(fake);
-  // The first query pool times the usual settings, and the second the first candidate.
-  fake.fail_call(1, VK_ERROR_OUT_OF_DEVICE_MEMORY, "vkCreateQueryPool");
-  check_all(gpu.queue, std::vector<Problem>{{Family::complex, 4, {.shape = {16}, .planning = Planning::measure}}});
-  CHECK(fake.take_failure() == "vkCreateQueryPool");
 }
 
 TEST_CASE("Plans with tables and scratch leave nothing behind") {

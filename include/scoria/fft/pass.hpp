@@ -176,7 +176,7 @@ class FftPass {
   /// A real target need not be aligned for a step that loads complex numbers.
   static bool target_can_serve(const ArrangedTask& task, const FftStep& reader) {
     return is_dense(task.target) && task.target.bytes() == task.dense_bytes &&
-           (task.target.is_complex || reader.glsl.find(loads_real) != std::string::npos);
+           (task.target.is_complex || has_mark(reader, loads_real));
   }
 
   std::string name_;

@@ -73,6 +73,7 @@ class FftPlanner {
     const FftTrial trial(device_, task);
     const FftTrial::Outcome usual = trial.run(*best);
     double best_time = usual.nanoseconds;
+    bool tried_all = true;
     for (std::size_t i = 0; i < candidates.size(); ++i) {
       try {
         const Pass pass = attempt(task, candidates[i]);
@@ -85,9 +86,10 @@ class FftPlanner {
       } catch (const Error& error) {
         // A candidate may need more scratch than there is room for.
         if (error.kind() != ErrorKind::out_of_memory) throw;
+        tried_all = false;
       }
     }
-    choices.store(key, choice);
+    if (tried_all) choices.store(key, choice);
     return best;
   }
 

@@ -102,14 +102,17 @@ struct FftPorts {
 inline constexpr std::string_view loads_real = "// loads Real\n";
 inline constexpr std::string_view stores_real = "// stores Real\n";
 
+[[nodiscard]] inline bool has_mark(const FftStep& step, std::string_view mark) noexcept {
+  return step.glsl.find(mark) != std::string::npos;
+}
+
 /// The whole shader for a step that defines `transform`.
 [[nodiscard]] inline std::string fft_shader(const FftStep& step, const FftPorts& ports) {
-  const auto lacks = [&](std::string_view mark) { return step.glsl.find(mark) == std::string::npos; };
   return concat("#version 450\n", glsl_macro("Real", ports.is_double ? "double" : "float"),
                 glsl_macro("Complex", ports.is_double ? "dvec2" : "vec2"),
                 glsl_macro("COMPLEX_BYTES", ports.is_double ? 16 : 8),
-                port_glsl("INPUT", ports.source, ports.is_double, lacks(loads_real)),
-                port_glsl("OUTPUT", ports.target, ports.is_double, lacks(stores_real)),
+                port_glsl("INPUT", ports.source, ports.is_double, !has_mark(step, loads_real)),
+                port_glsl("OUTPUT", ports.target, ports.is_double, !has_mark(step, stores_real)),
                 glsl_macro("CONJUGATES", ports.conjugates ? 1 : 0), glsl_macro("MULTIPLIES", ports.multiplies ? 1 : 0),
                 glsl_macro("SCALES", ports.target != nullptr ? 1 : 0), glsl_number("FACTOR_COUNT", ports.factor_count),
                 glsl_macro("GROUPS", "uvec3(", step.groups[0], "u, ", step.groups[1], "u, ", step.groups[2], "u)"),
