@@ -53,15 +53,16 @@ inline constexpr auto subgroup_operation_names = std::to_array<std::string_view>
 struct ShaderExtension {
   std::string_view spirv;
   std::string_view vulkan;
+  std::uint32_t core_since = UINT32_MAX;  ///< The version of Vulkan from which it needs no extension.
 };
 
-/// Only those that no version of Vulkan has taken in.
+/// Only those that Vulkan 1.2 has not taken in.
 inline constexpr auto shader_extensions = std::to_array<ShaderExtension>({
     {"SPV_EXT_shader_atomic_float_add", "VK_EXT_shader_atomic_float"},
     {"SPV_EXT_shader_atomic_float_min_max", "VK_EXT_shader_atomic_float2"},
     {"SPV_EXT_shader_image_int64", "VK_EXT_shader_image_atomic_int64"},
     {"SPV_KHR_cooperative_matrix", "VK_KHR_cooperative_matrix"},
-    {"SPV_KHR_non_semantic_info", "VK_KHR_shader_non_semantic_info"},
+    {"SPV_KHR_non_semantic_info", "VK_KHR_shader_non_semantic_info", VK_API_VERSION_1_3},
     {"SPV_KHR_shader_clock", "VK_KHR_shader_clock"},
     {"SPV_KHR_workgroup_memory_explicit_layout", "VK_KHR_workgroup_memory_explicit_layout"},
     {"SPV_NV_cooperative_matrix", "VK_NV_cooperative_matrix"},

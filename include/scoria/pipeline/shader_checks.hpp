@@ -97,9 +97,8 @@ class ShaderChecks {
   }
 
   void check_extension(std::string_view extension) const {
-    if (extension == "SPV_KHR_non_semantic_info" && info_.api_version >= VK_API_VERSION_1_3) return;
     for (const ShaderExtension& row : shader_extensions) {
-      if (row.spirv == extension && !contains(device_.extensions, row.vulkan)) {
+      if (row.spirv == extension && info_.api_version < row.core_since && !contains(device_.extensions, row.vulkan)) {
         refuse(ErrorKind::unsupported, extension, " needs the extension ", row.vulkan,
                ". Name it in DeviceOptions::required_extensions, and its features in feature_chain.");
       }
