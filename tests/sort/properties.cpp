@@ -152,6 +152,16 @@ TEST_CASE("A tuning that names the wrong subgroup size still sorts") {
             random);
 }
 
+TEST_CASE("A workgroup with more threads than counters still has a bin for each") {
+  const Gpu gpu;
+  SortTuning tuning = small_tuning(gpu.device, SortPath::portable);
+  tuning.lanes = 256;
+  tuning.pass = tuning.short_pass = tuning.histogram = tuning.small_local = tuning.local = {256, 1};
+  tuning.large_local = {512, 2};
+  std::mt19937_64 random(10);
+  run_trial(gpu.queue, SortKernels(gpu.device, u32_pairs, tuning), {.size = 1000}, random);
+}
+
 TEST_CASE("The barriers of a sort order every access") {
   FakeDriver fake;
   const Gpu gpu(fake);

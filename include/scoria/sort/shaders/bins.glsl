@@ -11,7 +11,7 @@
 #include "scoria/sort/shaders/rank.glsl"
 
 // An odd number for each thread, so that the threads walk through different banks.
-const uint OWN_BINS = (DECOYS / THREADS - 1) | 1u;
+const uint OWN_BINS = DECOYS < THREADS ? 1 : (DECOYS / THREADS - 1) | 1u;
 const uint BINS = OWN_BINS * THREADS;
 shared uint fullest_bin;
 

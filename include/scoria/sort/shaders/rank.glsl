@@ -17,7 +17,7 @@ layout(constant_id = 8) const bool FAULT_LANE_ORDER = false;
 layout(constant_id = 18) const uint SHARERS = 2;
 const uint COUNTER_ROWS = (WARPS + SHARERS - 1) / SHARERS;
 const uint DECOYS = COUNTER_ROWS * DIGITS;  // a word for each lane to add to in vain
-shared uint counters[DECOYS + LANES];
+shared uint counters[DECOYS + LANES < THREADS ? THREADS : DECOYS + LANES];  // bins.glsl needs one for each thread
 shared bool misranked;
 
 // The digits are dealt out to the threads, in order.

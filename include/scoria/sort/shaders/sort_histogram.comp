@@ -76,10 +76,10 @@ void count_tile(uint tile, uint next) {
   const Address mine = own_keys(tile);
   Key keys[ROWS];
   [[unroll]] for (uint row = 0; row < ROWS; ++row) keys[row] = next_keys[row];
-  if (next < tile) request_keys(next);
   if (in_order) {
     [[unroll]] for (uint row = 0; row < ROWS; ++row) check_order(keys[row], load_near(mine, row * THREADS + 1));
   }
+  if (next < tile) request_keys(next);
   keys_to_numbers(keys);
   [[unroll]] for (uint row = 0; row < ROWS; ++row) count_number(keys[row]);
   // One pair stands for all the thread's keys.

@@ -65,12 +65,13 @@ uint take_job() {
     job = Words2(jobs).at[group_index()];
     if (group_index() >= JobList(list).head.count) return 0;
   } else {
-    // Past the end of a list the word is anything.
-    const uint window =
-        IS_FINISH ? group_index() : min(Words(jobs).at[listed_word(work, group_index())], run_or_limit - 1);
+    // Past the end of a list the word is anything. Some drivers make these loads for other work too.
+    const bool is_listed = works_on(CROWDED) || works_on(OVERSIZE);
+    const uint listed = min(Words(jobs).at[is_listed ? listed_word(work, group_index()) : 0], run_or_limit - 1);
+    const uint window = IS_FINISH ? group_index() : is_listed ? listed : 0;
     job = uvec2(Words(jobs).at[window], Words(jobs).at[window + 1]);
     from = columns(sort, Plan(list).finish_from);
-    if (group_index() >= plan_list(IS_FINISH ? WINDOWS : work).head.count) return 0;
+    if (group_index() >= plan_list(is_listed ? work : WINDOWS).head.count) return 0;
   }
   begin = job.x;
   to = columns(sort, (job.y & TO_SPARE) != 0 ? SPARE : RESULT);
