@@ -49,12 +49,17 @@ Sum recount_share(uint tile) {
 #include "scoria/algorithm/shaders/look_back.glsl"
 
 Packet packets[ITEMS];  // packet i is the tile's number i * THREADS + THREAD
+Packet last_packet;      // the one after the whole packets of a partial tile
 shared Sum packet_sums[THREADS * ITEMS];
 
+bool is_whole(uint item, uint length) { return int(item * THREADS) < int(length / PACKET - THREAD); }
+
 void load_tile(uint first, uint length) {
-  if (length == TILE && is_aligned(source, 16u)) {
+  last_packet = length % PACKET != 0u ? gather_packet(first, length, length / PACKET * PACKET) : Packet(0u);
+  if (is_aligned(source, 16u)) {
     Words4 own = own_packets(source, first);
-    [[unroll]] for (uint i = 0u; i < ITEMS; ++i) packets[i] = own.at[i * THREADS];
+    // No sum that is stored depends on the packets after the last.
+    [[unroll]] for (uint i = 0u; i < ITEMS; ++i) packets[i] = is_whole(i, length) ? own.at[i * THREADS] : last_packet;
   } else {
     [[unroll]] for (uint i = 0u; i < ITEMS; ++i) {
       packets[i] = gather_packet(first, length, (i * THREADS + THREAD) * PACKET);
@@ -81,30 +86,36 @@ void scan_share(Sum before) {
   }
 }
 
-Packet scan_packet(uint item, Sum earlier) {
-  Sum before = packet_sums[item * THREADS + THREAD];
+Packet scan_packet(Packet packet, uint number, Sum earlier) {
+  Sum before = packet_sums[number];
   Packet sums = Packet(0u);
   [[unroll]] for (uint i = 0u; i < PACKET; ++i) {
-    const Sum after = add(before, part(packets[item], i));
+    const Sum after = add(before, part(packet, i));
     set_part(sums, i, add(earlier, inclusive != 0u ? after : before));
     before = after;
   }
   return sums;
 }
 
+// The sums of a packet, at any alignment and up to the tile's end.
+void scatter_sums(Packet packet, uint number, uint first, uint length, Sum earlier) {
+  const Packet sums = scan_packet(packet, number, earlier);
+  [[unroll]] for (uint i = 0u; i < PACKET; ++i) {
+    if (number * PACKET + i < length) store_value(target, first + number * PACKET + i, part(sums, i));
+  }
+}
+
 void store_tile(uint first, uint length, Sum earlier) {
-  if (length == TILE && is_aligned(target, 16u)) {
-    Words4 own = own_packets(target, first);
-    [[unroll]] for (uint i = 0u; i < ITEMS; ++i) own.at[i * THREADS] = scan_packet(i, earlier);
+  if (!is_aligned(target, 16u)) {
+    [[unroll]] for (uint i = 0u; i < ITEMS; ++i) scatter_sums(packets[i], i * THREADS + THREAD, first, length, earlier);
     return;
   }
+  Words4 own = own_packets(target, first);
   [[unroll]] for (uint i = 0u; i < ITEMS; ++i) {
-    const Packet sums = scan_packet(i, earlier);
-    const uint offset = (i * THREADS + THREAD) * PACKET;
-    [[unroll]] for (uint j = 0u; j < PACKET; ++j) {
-      if (offset + j < length) store_value(target, first + offset + j, part(sums, j));
-    }
+    const Packet sums = scan_packet(packets[i], i * THREADS + THREAD, earlier);
+    if (is_whole(i, length)) own.at[i * THREADS] = sums;
   }
+  if (THREAD == 0u && length % PACKET != 0u) scatter_sums(last_packet, length / PACKET, first, length, earlier);
 }
 
 void main() {
