@@ -76,7 +76,7 @@ inline constexpr std::uint32_t sort_row_limit = 48;
           .local = {256, 16},
           .large_local = {512, 16},
           .short_segment = 16,
-          .merge_up_to = 1U << 18U,
+          .merge_up_to = 1U << 17U,
           .finish_from = wide         ? 1U << 20U
                          : has_values ? 1U << 23U
                                       : 1U << 24U};

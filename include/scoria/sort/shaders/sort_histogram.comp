@@ -60,7 +60,10 @@ void count_number(Key number) {
   }
 }
 
-void check_order(Key key, Key next) { in_order = in_order && !is_less(ordered(sort, next), ordered(sort, key)); }
+// Without a short circuit, which would make each load wait for the one before.
+void check_order(Key key, Key next) {
+  in_order = all(bvec2(in_order, !is_less(ordered(sort, next), ordered(sort, key))));
+}
 
 Key next_keys[ROWS];
 
