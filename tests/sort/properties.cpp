@@ -105,7 +105,7 @@ TEST_CASE("Crowds of keys sort in bins, in crowded and oversize windows, and by 
       for (const std::size_t size : {std::size_t{tuning.large_local.keys()} - round, 5000 + round})
         run_trial(gpu.queue, kernels, {.size = size, .spread = spread}, random);
     }
-    run_trial(gpu.queue, kernels, {.size = 16000 + 2000 * round, .spread = Spread::clustered}, random);
+    run_trial(gpu.queue, kernels, {.size = 16000 + 600 * round * round, .spread = Spread::clustered}, random);
   }
 }
 
