@@ -214,6 +214,7 @@ const Topic sort_topic([] {
   add_keys("u32_and3", 26, and_of_three);
   add_keys("u32_zipf", 26, zipf);
   add_keys("u32_repeats", 26, repeats);
+  add_keys("u32_cluster", 26, cluster);
   add_keys("u32_sphere", 26, sphere);
   add_keys("u64_groups", 24, groups);
   add_case("sort.indirect.24", sort_indirect);

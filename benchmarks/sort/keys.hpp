@@ -66,6 +66,14 @@ inline HostArray<std::uint32_t> repeats(std::size_t count) {
           [=](std::size_t i) { return static_cast<std::uint32_t>(random_bits(random_bits(i) % (count / 64), 1)); }};
 }
 
+/// Uniform, but one key in 2048 has the same top 16 bits.
+inline HostArray<std::uint32_t> cluster(std::size_t count) {
+  return {count, [](std::size_t i) {
+            const std::uint64_t bits = random_bits(i);
+            return static_cast<std::uint32_t>(bits >> 53U == 0 ? 0x12340000U | (bits & 0xFFFFU) : bits);
+          }};
+}
+
 /// The 30-bit Morton codes of points on a sphere, in the top bits.
 inline HostArray<std::uint32_t> sphere(std::size_t count) {
   return {count, [](std::size_t i) {

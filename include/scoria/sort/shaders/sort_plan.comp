@@ -62,16 +62,23 @@ uint varying_places(uint count) {
   return places;
 }
 
+// Whether so many keys may be alike that their bucket cannot be small. A key that repeats very often shows in every
+// place. Of 32-bit keys the finish saves only two passes, so it must be all but sure: a crowd shows in both top places,
+// and crowds of n all over raise some count there by about 3 sqrt(n mean).
+bool may_hold_a_crowd(uint count) {
+  uint flattest = count;
+  [[unroll]] for (uint place = 0; place < KEY_BYTES; ++place) {
+    if (KEY_IS_WIDE || place >= 2) flattest = min(flattest, commonest[place]);
+  }
+  const uint mean = count / DIGITS;
+  return flattest > (KEY_IS_WIDE ? 4 * mean + finish_tile / 2 : mean + uint(3 * sqrt(16.0 * mean)));
+}
+
 // The fewest top places that promise small buckets, if the finish then saves a pass; `slack` is the room that a window
 // needs for its first bucket.
 uint choose_top_places(uint places, uint count, out uint slack) {
   slack = 0;
-  // A key that repeats very often shows in every place, and its bucket cannot be small. Of 32-bit keys the finish saves
-  // only two passes, so it must be all but sure: keys that each repeat n times raise a count by about 3 sqrt(n mean).
-  uint flattest = count;
-  [[unroll]] for (uint place = 0; place < KEY_BYTES; ++place) flattest = min(flattest, commonest[place]);
-  const uint mean = count / DIGITS;
-  if (flattest > (KEY_IS_WIDE ? 4 * mean + finish_tile / 2 : mean + uint(3 * sqrt(16.0 * mean)))) return 0;
+  if (may_hold_a_crowd(count)) return 0;
 
   uint top = 0;
   float bucket = float(count);
