@@ -115,7 +115,7 @@ std::uint32_t shuffled(std::size_t index, std::size_t count) {
 TEST_CASE("Soak: a billion shuffled keys", "[.soak]") { sort_known(1'000'000'000, 1, shuffled); }
 
 TEST_CASE("Soak: keys all over the range, through each finish", "[.soak]") {
-  for (const std::uint32_t step : {256U, 32U, 16U}) sort_known((std::size_t{1} << 32U) / step, step, shuffled);
+  for (const std::uint32_t step : {128U, 32U, 16U}) sort_known((std::size_t{1} << 32U) / step, step, shuffled);
 }
 
 }  // namespace

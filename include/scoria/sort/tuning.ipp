@@ -77,9 +77,10 @@ inline constexpr std::uint32_t sort_row_limit = 48;
           .large_local = {512, 16},
           .short_segment = 16,
           .merge_up_to = 1U << 17U,
+          // The finish brings six more dispatches, which keys that it cannot take pay for in vain.
           .finish_from = wide         ? 1U << 20U
                          : has_values ? 1U << 23U
-                                      : 1U << 24U};
+                                      : 1U << 25U};
 }
 
 SCORIA_DETAIL_INLINE void check_sort_tuning(const SortTuning& tuning) {
