@@ -15,7 +15,7 @@ const uint OWN_BINS = DECOYS < THREADS ? 1 : (DECOYS / THREADS - 1) | 1u;
 const uint BINS = OWN_BINS * THREADS;
 shared uint fullest_bin;
 
-// Beyond these, radix passes are faster.
+// The work grows with the square of a crowd, so larger ones are left to radix passes.
 const uint BIN_CAPACITY = 160;
 const uint TIE_CAPACITY = 24;
 shared bool tie_overflowed;
