@@ -92,7 +92,7 @@ TEST_CASE("The standby passes end in the result, whatever the number of places")
   }
 }
 
-TEST_CASE("Crowds of keys sort in bins, in crowded and oversize windows, and by the standby passes") {
+TEST_CASE("Crowds of keys sort in bins, and in crowded and oversize windows") {
   const Gpu gpu;
   const SortTypes types = GENERATE(SortTypes{4, Kind::unsigned_integer, 0}, SortTypes{8, Kind::unsigned_integer, 4});
   SortTuning tuning = small_tuning(gpu.device, SortPath::atomic_sweep);
@@ -105,7 +105,7 @@ TEST_CASE("Crowds of keys sort in bins, in crowded and oversize windows, and by 
       for (const std::size_t size : {std::size_t{tuning.large_local.keys()} - round, 5000 + round})
         run_trial(gpu.queue, kernels, {.size = size, .spread = spread}, random);
     }
-    run_trial(gpu.queue, kernels, {.size = 16000 + 600 * round * round, .spread = Spread::clustered}, random);
+    run_trial(gpu.queue, kernels, {.size = 16000 + 2000 * round, .spread = Spread::clustered}, random);
   }
 }
 
