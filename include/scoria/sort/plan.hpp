@@ -130,12 +130,15 @@ class SortPlan {
       add_pass(concat("pass ", pass - top_passes_), pass);
   }
 
-  /// A step's index is that of its list of windows.
   void add_finish() {
+    const auto add = [&](SortKernel kernel, const char* name, LocalWork work) {
+      steps_.push_back({kernel, name, static_cast<std::uint32_t>(work)});
+    };
     const bool large = finish_kernel() == SortKernel::large_finish;
-    steps_.push_back({finish_kernel(), "finish", 0});
-    steps_.push_back({large ? SortKernel::large_local : SortKernel::local, "crowded windows", 1});
-    if (finish_tile() < tuning().large_local.keys()) steps_.push_back({SortKernel::large_local, "oversize windows", 2});
+    add(finish_kernel(), "finish", LocalWork::windows);
+    add(large ? SortKernel::large_local : SortKernel::local, "crowded windows", LocalWork::crowded);
+    if (finish_tile() < tuning().large_local.keys())
+      add(SortKernel::large_local, "oversize windows", LocalWork::oversize);
   }
 
   void add_pass(const std::string& name, std::uint32_t index) {
@@ -167,6 +170,15 @@ class SortPlan {
     }
   }
 
+  /// The step's index is its LocalWork. The first of the plan's lists has all the windows, and its step fills the
+  /// others.
+  void launch_over_windows(const SortCall& call, const SortStep& step) const {
+    const std::uint32_t list = step.index - static_cast<std::uint32_t>(LocalWork::windows);
+    const auto use = [&](Part part) { return list == 0 ? updates(call[part]) : reads(call[part]); };
+    call.launch(step.kernel, call.indirect(plan_, list * jobs_head_bytes), Touches::all, step.index, most_windows(),
+                use(plan_), use(windows_));
+  }
+
   void dispatch(const SortCall& call, const SortStep& step) const {
     const Bytes plan = call[plan_];
     const Bytes tally = call[tally_];
@@ -196,10 +208,6 @@ class SortPlan {
         return call.launch(step.kernel, grid(divide_up(most_windows(), SortKernels::plain_threads)), Touches::any_keys,
                            updates(plan), writes(windows), finish_tile(), tuning().large_local.keys(), top_passes_,
                            all_passes_);
-      case SortKernel::finish:
-      case SortKernel::large_finish:
-        return call.launch(step.kernel, call.indirect(plan_), Touches::all, LocalWork::windows, most_windows(),
-                           updates(plan), updates(windows));
       case SortKernel::merge:
         return call.launch(step.kernel, grid(divide_up(count_, kernels_.tile(step.kernel).threads)), Touches::all,
                            unused, unused, 0U, run_, step.index);
@@ -207,9 +215,7 @@ class SortPlan {
         if (by_merging())
           return call.launch(step.kernel, grid(divide_up(count_, run_)), Touches::all, LocalWork::runs, run_, unused,
                              unused);
-        return call.launch(step.kernel, call.indirect(plan_, step.index * jobs_head_bytes), Touches::all,
-                           step.index == 1 ? LocalWork::crowded : LocalWork::oversize, most_windows(), reads(plan),
-                           reads(windows));
+        return launch_over_windows(call, step);
     }
   }
 
