@@ -34,6 +34,15 @@ void run_spreads(const Queue& queue, const SortKernels& kernels, std::mt19937_64
   }
 }
 
+/// No bin overflows in a tile of `small_tuning`. In a larger one these keys take radix passes within the workgroup.
+void run_full_bins(const Gpu& gpu, const SortTypes& types, SortPath path, detail::SortFaults faults,
+                   std::mt19937_64& random) {
+  SortTuning tuning = small_tuning(gpu.device, path);
+  tuning.large_local = {256, 4};
+  run_trial(gpu.queue, SortKernels(gpu.device, types, tuning, faults), {.size = 1021, .spread = Spread::special},
+            random);
+}
+
 void run_segments(const Queue& queue, const SortKernels& kernels, int trials, std::mt19937_64& random) {
   for (int i = 0; i < trials; ++i) {
     run_trial(queue, kernels, draw_segments(kernels.types(), 3000, i % 2 == 0 ? 2500 : 20, random), random);
@@ -48,6 +57,7 @@ TEST_CASE("Each path sorts pairs stably at every boundary", "[subgroups]") {
   run_boundaries(gpu.queue, kernels, 10000, random);
   run_spreads(gpu.queue, kernels, random);
   run_segments(gpu.queue, kernels, 4, random);
+  run_full_bins(gpu, u32_pairs, path, {}, random);
 }
 
 TEST_CASE("Every type of key and size of value sorts") {
@@ -69,6 +79,7 @@ TEST_CASE("Every type of key and size of value sorts") {
   run_boundaries(gpu.queue, kernels, 10000, random);
   run_spreads(gpu.queue, kernels, random);
   run_segments(gpu.queue, kernels, 4, random);
+  run_full_bins(gpu, types, path, {}, random);
 }
 
 TEST_CASE("The device's own tuning sorts at every boundary") {
@@ -139,6 +150,7 @@ TEST_CASE("Atomics that serve lanes out of order are caught, and the tile is ran
   const SortKernels kernels(gpu.device, types, small_tuning(gpu.device, SortPath::atomic_sweep), {.lane_order = true});
   std::mt19937_64 random(5);
   run_spreads(gpu.queue, kernels, random);
+  run_full_bins(gpu, types, SortPath::atomic_sweep, {.lane_order = true}, random);
 }
 
 TEST_CASE("A tuning that names the wrong subgroup size still sorts") {
