@@ -38,7 +38,7 @@ void run_spreads(const Queue& queue, const SortKernels& kernels, std::mt19937_64
 void run_full_bins(const Gpu& gpu, const SortTypes& types, SortPath path, detail::SortFaults faults,
                    std::mt19937_64& random) {
   SortTuning tuning = small_tuning(gpu.device, path);
-  tuning.large_local = {256, 4};
+  tuning.large_local = {128, 8};
   run_trial(gpu.queue, SortKernels(gpu.device, types, tuning, faults), {.size = 1021, .spread = Spread::special},
             random);
 }
