@@ -105,7 +105,7 @@ double time_on_device(const Work& work) {
   const auto start = make_event();
   const auto stop = make_event();
   const auto graph = capture(work, stream.get());
-  return median_of([&] {
+  const auto sample = [&] {
     if (work.prepare) work.prepare(stream.get());
     hold<<<1, 1, 0, stream.get()>>>(200000);
     check(cudaGetLastError());
@@ -120,7 +120,9 @@ double time_on_device(const Work& work) {
     float milliseconds = 0;
     check(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()));
     return 1000.0 * milliseconds / static_cast<double>(work.batch);
-  });
+  };
+  // The first run may also have to load its kernels, which the millisecond allows for.
+  return median_of(sample, device_patience, 2 * work.rival_microseconds + 1000);
 }
 
 }  // namespace bench::cuda

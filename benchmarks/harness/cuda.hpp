@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <string>
 
@@ -53,6 +54,8 @@ struct Work {
   std::size_t batch = 1;
   /// Off for calls that wait for the GPU, which a graph cannot capture.
   bool as_graph = true;
+  /// The time of another peer, of which only the faster counts. Work that is far slower is not repeated.
+  double rival_microseconds = std::numeric_limits<double>::infinity();
 };
 
 /// The median time of one run by the GPU's clock, in microseconds. The GPU is idle on return.

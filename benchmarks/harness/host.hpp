@@ -3,9 +3,11 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <numbers>
 #include <thread>
 #include <vector>
 
@@ -24,14 +26,37 @@ constexpr double random_unit(std::uint64_t index, std::uint64_t seed = 0) {
   return (static_cast<double>(random_bits(index, seed) >> 12U) + 0.5) * 0x1p-52;
 }
 
+/// Normal, with mean 0 and variance 1. It uses up `seed + 1` too.
+inline double random_normal(std::uint64_t index, std::uint64_t seed = 0) {
+  const double radius = std::sqrt(-2 * std::log(random_unit(index, seed)));
+  return radius * std::cos(2 * std::numbers::pi * random_unit(index, seed + 1));
+}
+
+inline std::size_t host_cores() {
+  static const std::size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
+  return cores;
+}
+
+/// Calls `task(i)` for all of [0, count), in parallel.
+template <class Task>
+void for_each_task(std::size_t count, const Task& task) {
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t i = next++; i < count; i = next++) task(i);
+  };
+  std::vector<std::jthread> threads;
+  for (std::size_t i = 1; i < std::min(count, host_cores()); ++i) threads.emplace_back(work);
+  work();
+}
+
+/// How many threads `count` elements are worth.
+inline std::size_t pieces_for(std::size_t count) { return std::clamp<std::size_t>(count >> 16U, 1, host_cores()); }
+
 /// Calls `body(first, end)` for pieces of [0, count), in parallel.
 template <class Body>
 void for_pieces(std::size_t count, const Body& body) {
-  const std::size_t pieces =
-      std::clamp<std::size_t>(count >> 16U, 1, std::max(std::thread::hardware_concurrency(), 1U));
-  std::vector<std::jthread> threads;
-  for (std::size_t i = 1; i < pieces; ++i) threads.emplace_back(body, count * i / pieces, count * (i + 1) / pieces);
-  body(std::size_t{0}, count / pieces);
+  const std::size_t pieces = pieces_for(count);
+  for_each_task(pieces, [&](std::size_t i) { body(count * i / pieces, count * (i + 1) / pieces); });
 }
 
 /// The sum of `term(i)` over [0, count).

@@ -2,135 +2,143 @@
 #include <cstdio>
 #include <exception>
 #include <map>
+#include <memory>
+#include <random>
 #include <string>
-#include <string_view>
+#include <utility>
 #include <vector>
 
-#include "harness/case.hpp"
+#include "harness/choice.hpp"
 #include "harness/cuda.hpp"
+#include "harness/devices.hpp"
+#include "harness/host.hpp"
+#include "harness/options.hpp"
 #include "harness/report.hpp"
 
 namespace bench {
 namespace {
 
-constexpr const char* usage = R"(Usage: scripts/bench [OPTION...] [FILTER...]
+bool is_skip(const std::exception& fault) {
+  const auto* error = dynamic_cast<const scoria::Error*>(&fault);
+  if (error == nullptr) return dynamic_cast<const Skipped*>(&fault) != nullptr;
+  return error->kind() == scoria::ErrorKind::unsupported || error->kind() == scoria::ErrorKind::out_of_memory;
+}
 
-Times Scoria beside its peers and checks their results. Runs the cases whose names contain a FILTER, or all.
+class Runner {
+ public:
+  Runner(Options options, std::string program) : options_(std::move(options)), program_(std::move(program)) {
+    // An open CUDA context also keeps the GPU from dropping to its idle clock between our submissions.
+    if constexpr (cuda::built) has_cuda_ = cuda::open(devices_.own().info().uuid.data());
+  }
 
-  --tsv     print name, our microseconds and the peer's (nan without one), separated by tabs
-  --list    print the names of the cases and run nothing
-  --sweep   run the variants of the cases that try other tuning
-  --quick   shrink every input, to see that the cases work; the times mean nothing
-
-SCORIA_DEVICE=index or part of a name chooses the device.
-)";
-
-struct Options {
-  bool tsv = false;
-  bool list = false;
-  bool sweep = false;
-  bool quick = false;
-  bool help = false;
-  std::vector<std::string> filters;
-};
-
-Options parse(const std::vector<std::string>& arguments) {
-  Options options;
-  const std::map<std::string_view, bool*> flags{{"--tsv", &options.tsv},     {"--list", &options.list},
-                                                {"--sweep", &options.sweep}, {"--quick", &options.quick},
-                                                {"--help", &options.help},   {"-h", &options.help}};
-  for (const std::string& argument : arguments) {
-    if (argument.starts_with('-')) {
-      require(flags.contains(argument), "Unknown option " + argument + "; see --help.");
-      *flags.at(argument) = true;
-    } else {
-      options.filters.push_back(argument);
+  /// False if a case failed.
+  bool run(const std::vector<Choice>& choices) {
+    std::size_t width = 0;
+    for (const Choice& choice : choices) width = std::max(width, choice.name().size());
+    const Report report(options_.tsv, width, opening_notes());
+    compile(choices);
+    bool passed = true;
+    for (std::size_t i = 0; i < choices.size(); ++i) {
+      if (!options_.sweep && i > 0 && choices[i].chosen.name != choices[i - 1].chosen.name) shared_.clear();
+      report.starting(choices[i].name(), i + 1, choices.size());
+      passed = run_one(choices[i], report) && passed;
     }
+    return passed;
   }
-  return options;
-}
 
-std::vector<Case> choose_cases(const Options& options) {
-  const auto matches = [&](const Case& candidate, const std::string& filter) {
-    return candidate.sweep == options.sweep && candidate.name.find(filter) != std::string::npos;
-  };
-  const std::vector<std::string> filters = options.filters.empty() ? std::vector<std::string>{""} : options.filters;
-  std::vector<Case> cases = all_cases();
-  for (const std::string& filter : filters) {
-    require(std::any_of(cases.begin(), cases.end(), [&](const Case& candidate) { return matches(candidate, filter); }),
-            "No case's name contains \"" + filter + "\"; see --list.");
+ private:
+  Context& context_of(Mode mode) {
+    if (!contexts_.contains(mode)) {
+      const scoria::Device device = devices_.make(mode);
+      std::unique_ptr<Context> made(new Context{.mode = mode,
+                                                .device = device,
+                                                .queue = scoria::Queue(device),
+                                                .has_cuda = has_cuda_,
+                                                .quick = options_.quick,
+                                                .steps = options_.steps,
+                                                .program = program_,
+                                                .shared = shared_});
+      contexts_[mode] = std::move(made);
+    }
+    return *contexts_[mode];
   }
-  std::erase_if(cases, [&](const Case& candidate) {
-    return std::none_of(filters.begin(), filters.end(), [&](const std::string& f) { return matches(candidate, f); });
-  });
-  return cases;
-}
 
-std::vector<std::string> notes_on(const Context& context) {
-  const scoria::DeviceInfo& info = context.device.info();
-  std::vector<std::string> notes{"device: " + info.name, "driver: " + info.driver + " " + info.driver_version};
-  std::string peers = "not built; its peers are left out";
-  if constexpr (cuda::built) peers = context.has_cuda ? cuda::version() : "not on this device; its peers are left out";
-  notes.push_back("CUDA: " + peers);
-  if (context.quick) {
-    notes.emplace_back("--quick: inputs are smaller than the names say");
-  } else if (info.type == scoria::DeviceType::cpu) {
-    notes.emplace_back("this device is a CPU: large cases take minutes; try --quick or a filter");
+  [[nodiscard]] std::vector<std::string> opening_notes() const {
+    const scoria::DeviceInfo& info = devices_.own().info();
+    std::vector<std::string> notes{"device: " + info.name, "driver: " + info.driver + " " + info.driver_version};
+    std::string peers = "not built; its peers are left out";
+    if constexpr (cuda::built) peers = has_cuda_ ? cuda::version() : "not on this device; its peers are left out";
+    notes.push_back("CUDA: " + peers);
+    notes.push_back("seed: " + std::to_string(options_.seed));
+    if (options_.quick) {
+      notes.emplace_back("--quick: inputs are smaller than the names say");
+    } else if (info.type == scoria::DeviceType::cpu) {
+      notes.emplace_back("this device is a CPU: large cases take minutes; try --quick or a filter");
+    }
+    return notes;
   }
-  return notes;
-}
 
-/// False if the case failed.
-bool run_case(const Case& current, Context& context, const Report& report) {
-  try {
-    const Result result = current.run(context);
-    context.results[current.name] = result;
-    report.finished(current.name, result);
-  } catch (const std::exception& fault) {
-    const auto* error = dynamic_cast<const scoria::Error*>(&fault);
-    const bool skipped = error != nullptr ? error->kind() == scoria::ErrorKind::unsupported ||
-                                                error->kind() == scoria::ErrorKind::out_of_memory
-                                          : dynamic_cast<const Skipped*>(&fault) != nullptr;
-    report.abandoned(current.name, std::string(skipped ? "skipped: " : "FAILED: ") + fault.what());
-    return skipped;
+  /// What fails here fails again in its case, which reports it.
+  void compile(const std::vector<Choice>& choices) {
+    std::vector<std::pair<const Case*, Context*>> jobs;
+    for (const Choice& choice : choices) {
+      try {
+        if (choice.chosen.compile) jobs.emplace_back(&choice.chosen, &context_of(choice.mode));
+      } catch (const std::exception&) {
+      }
+    }
+    // Neighbours tend to need the same kernels, and would wait for each other.
+    std::shuffle(jobs.begin(), jobs.end(), std::minstd_rand());
+    for_each_task(jobs.size(), [&](std::size_t i) {
+      try {
+        jobs[i].first->compile(*jobs[i].second);
+      } catch (const std::exception&) {
+      }
+    });
   }
-  return true;
-}
 
-bool run_cases(const std::vector<Case>& cases, const Options& options, const std::string& program) {
-  const scoria::Device device;
-  Context context{.device = device, .queue = scoria::Queue(device), .quick = options.quick, .program = program};
-  // An open CUDA context also keeps the GPU from dropping to its idle clock between our submissions.
-  if constexpr (cuda::built) context.has_cuda = cuda::open(device.info().uuid.data());
-
-  std::size_t width = 0;
-  for (const Case& current : cases) width = std::max(width, current.name.size());
-  const Report report(options.tsv, width, notes_on(context));
-  bool passed = true;
-  for (std::size_t i = 0; i < cases.size(); ++i) {
-    report.starting(cases[i].name, i + 1, cases.size());
-    passed = run_case(cases[i], context, report) && passed;
-    if (!options.sweep) context.cache.reset();
-    device.drain();
+  bool run_one(const Choice& choice, const Report& report) {
+    bool passed = true;
+    try {
+      Context& context = context_of(choice.mode);
+      context.notes.clear();
+      const Result result = choice.chosen.run(context);
+      context.results[choice.chosen.name] = result;
+      report.finished(choice.name(), result, context.notes);
+    } catch (const std::exception& fault) {
+      passed = is_skip(fault);
+      report.abandoned(choice.name(), std::string(passed ? "skipped: " : "FAILED: ") + fault.what());
+    }
+    for (const auto& [mode, context] : contexts_) {
+      if (!options_.sweep) context->cached.clear();
+      context->device.drain();
+    }
+    return passed;
   }
-  return passed;
-}
+
+  Options options_;
+  std::string program_;
+  Devices devices_;
+  bool has_cuda_ = false;
+  Cache shared_;
+  std::map<Mode, std::unique_ptr<Context>> contexts_;
+};
 
 }  // namespace
 }  // namespace bench
 
 int main(int argc, char** argv) try {
-  const bench::Options options = bench::parse({argv + 1, argv + argc});
+  const bench::Options options = bench::parse_options({argv + 1, argv + argc});
   if (options.help) {
     std::fputs(bench::usage, stdout);
     return 0;
   }
-  const std::vector<bench::Case> cases = bench::choose_cases(options);
+  const std::vector<bench::Choice> choices = bench::choose_cases(options);
   if (options.list) {
-    for (const bench::Case& current : cases) std::puts(current.name.c_str());
+    for (const bench::Choice& choice : choices) std::puts(choice.name().c_str());
     return 0;
   }
-  return bench::run_cases(cases, options, argv[0]) ? 0 : 1;
+  return bench::Runner(options, argv[0]).run(choices) ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 2;

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstddef>
 #include <functional>
+#include <limits>
 #include <vector>
 
 namespace bench {
@@ -18,11 +19,16 @@ inline double microseconds_of(const std::function<void()>& work) {
   return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
 }
 
-/// The median of what `sample` returns, after one call to warm up: of 51 calls, or as few as 5 once a tenth of a
-/// second has passed.
-inline double median_of(const std::function<double()>& sample) {
-  sample();
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(100);
+/// How long to go on repeating. Times by the GPU's clock vary less than the host's.
+inline constexpr std::chrono::milliseconds host_patience{100};
+inline constexpr std::chrono::milliseconds device_patience{30};
+
+/// The median of what `sample` returns, after one call to warm up: of 51 calls, or as few as 5 once `patience` has
+/// passed. If the first call returns more than `hopeless`, that is the result.
+inline double median_of(const std::function<double()>& sample, std::chrono::milliseconds patience = host_patience,
+                        double hopeless = std::numeric_limits<double>::infinity()) {
+  if (const double first = sample(); first > hopeless) return first;
+  const auto deadline = std::chrono::steady_clock::now() + patience;
   std::vector<double> samples;
   while (samples.size() < 5 || (samples.size() < 51 && std::chrono::steady_clock::now() < deadline)) {
     samples.push_back(sample());

@@ -46,7 +46,7 @@ void Report::starting(const std::string& name, std::size_t number, std::size_t t
   std::fprintf(stderr, "[%zu/%zu] %s%c", number, total, name.c_str(), tsv_ ? '\n' : '\r');
 }
 
-void Report::finished(const std::string& name, const Result& result) const {
+void Report::finished(const std::string& name, const Result& result, const std::vector<std::string>& notes) const {
   const Measurement& ours = result.ours;
   if (tsv_) {
     const std::string peer = result.peer ? decimal(result.peer->microseconds, 3) : "nan";
@@ -58,6 +58,7 @@ void Report::finished(const std::string& name, const Result& result) const {
   } else {
     print_row(name_width_, {name, time_text(ours), "-", "-", scratch_text(ours), "-", "-"});
   }
+  for (const std::string& note : notes) print_note("  " + note);
 }
 
 void Report::abandoned(const std::string& name, const std::string& outcome) const { print_note(name + " " + outcome); }

@@ -15,7 +15,7 @@ class Report {
   Report(bool tsv, std::size_t name_width, const std::vector<std::string>& notes);
 
   void starting(const std::string& name, std::size_t number, std::size_t total) const;
-  void finished(const std::string& name, const Result& result) const;
+  void finished(const std::string& name, const Result& result, const std::vector<std::string>& notes) const;
   /// For a case without a result; `outcome` says why.
   void abandoned(const std::string& name, const std::string& outcome) const;
 

@@ -17,6 +17,7 @@ struct Work {
 };
 
 /// The median time of one run by the GPU's clock, in microseconds. As in a CUDA stream, runs do not overlap.
+/// Under --steps it first runs the work with a profiler, and adds the time of each step to the context's notes.
 double time_on_device(Context& context, const Work& work);
 
 }  // namespace bench

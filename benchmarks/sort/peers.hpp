@@ -1,22 +1,40 @@
-// CUB's sorts. Each takes a batch of equally long inputs, end to end on the host, and leaves them sorted there.
+// Times CUB's sorts.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 
 #include "harness/result.hpp"
+#include "sort/key_type.hpp"
 
 namespace bench::peers {
 
-/// For std::uint32_t, std::uint64_t and float.
-template <class Key>
-Measurement sort_keys(Key* keys, std::size_t count, std::size_t batch);
+enum class CubSort { radix, segmented, segmented_radix };
 
-/// For std::uint32_t and std::uint64_t.
-template <class Key>
-Measurement sort_pairs(Key* keys, std::uint32_t* values, std::size_t count, std::size_t batch);
+/// An array on the host, and one of the same size for the result. Empty for values that are not there.
+struct SortColumn {
+  const void* input = nullptr;
+  void* output = nullptr;
+  std::size_t bytes = 0;
+};
 
-/// One input, cut by `segments + 1` offsets.
-Measurement sort_segments(std::uint32_t* keys, std::size_t count, const std::uint32_t* offsets, std::size_t segments);
+/// `batch` runs of `count` elements, `stride` elements apart.
+struct SortJob {
+  KeyType type{};
+  SortColumn keys{};
+  SortColumn values{};
+  std::size_t count = 0;
+  std::size_t batch = 1;
+  std::size_t stride = 0;
+  std::uint32_t end_bit = 0;
+  /// `segments + 1` of them, the same for each run.
+  const std::uint32_t* offsets = nullptr;
+  std::size_t segments = 0;
+  /// As in cuda::Work.
+  double rival_microseconds = std::numeric_limits<double>::infinity();
+};
+
+Measurement sort(CubSort which, const SortJob& job);
 
 }  // namespace bench::peers

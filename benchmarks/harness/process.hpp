@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "harness/context.hpp"
+
+namespace bench {
+
+/// Our time for the case `name`, run in the context's mode by a new process with the drivers' shader caches off.
+/// `setting` ("NAME=value") joins its environment, so that the case can tell that it is in that process.
+double time_in_new_process(const Context& context, const std::string& name, const std::string& setting);
+
+}  // namespace bench
