@@ -12,6 +12,8 @@
 
 #include <catch2/catch_test_macros.hpp>
 
+#include <scoria/memory/pool.hpp>
+
 #include "support/gpu.hpp"
 #include "support/kernels.hpp"
 #include "support/refusal.hpp"

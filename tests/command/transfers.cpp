@@ -9,6 +9,7 @@
 
 #include <scoria/command/queue.hpp>
 #include <scoria/memory/mapping.hpp>
+#include <scoria/memory/pool.hpp>
 
 #include "support/gpu.hpp"
 #include "support/guarded.hpp"

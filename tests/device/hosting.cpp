@@ -7,6 +7,8 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 
+#include <scoria/memory/pool.hpp>
+
 #include "support/host.hpp"
 #include "support/kernels.hpp"
 #include "support/refusal.hpp"

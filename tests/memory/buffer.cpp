@@ -7,6 +7,7 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include <scoria/memory/free_list.hpp>
+#include <scoria/memory/pool.hpp>
 
 #include "support/gpu.hpp"
 #include "support/kernels.hpp"
