@@ -11,7 +11,7 @@
 #include <scoria/command/commands.hpp>
 #include <scoria/command/image_commands.hpp>
 #include <scoria/command/observer.ipp>
-#include <scoria/command/scratch.ipp>
+#include <scoria/command/scratch_arena.hpp>
 #include <scoria/command/tracker.hpp>
 
 namespace scoria {
@@ -48,13 +48,13 @@ struct Commands::State {
   State(detail::DeviceState& device, std::shared_ptr<detail::Recording> list)
       : recording(std::move(list)),
         tracker(device, *recording),
+        scratch(device.info()),
         observers(device.slot<detail::DeviceObservers>().living()),
         computes(detail::can_compute(device.info().queue_families[recording->buffer.family])) {}
 
   std::shared_ptr<detail::Recording> recording;  ///< Null once the list is finished.
   detail::Tracker tracker;
   detail::ScratchArena scratch;
-  detail::ScratchImages scratch_images;
   std::vector<std::shared_ptr<Observer>> observers;
   bool computes;
   bool querying = false;
@@ -147,10 +147,12 @@ SCORIA_DETAIL_INLINE void Commands::timestamp(const QueryPool<Timestamp>& pool, 
   device_.functions().vkCmdWriteTimestamp(handle(), VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool.handle(), index);
 }
 
-SCORIA_DETAIL_INLINE Scratch Commands::scratch(VkDeviceSize bytes) { return open().scratch.take(device_, bytes); }
+SCORIA_DETAIL_INLINE Scratch Commands::scratch(VkDeviceSize bytes) {
+  return Scratch(open().scratch.take(device_, bytes));
+}
 
 SCORIA_DETAIL_INLINE AnyImage Commands::scratch_image(const Extent& extent, const ImageOptions& options) {
-  AnyImage image(open().scratch_images.take(device_, extent, options));
+  AnyImage image(open().scratch.take_image(device_, extent, options));
   state_->tracker.discard(image.record());
   return image;
 }
@@ -202,8 +204,7 @@ SCORIA_DETAIL_INLINE std::shared_ptr<detail::Recording> Commands::close() {
     state_->tracker.barrier(detail::BarrierPlanner::all_uses(state_->computes),
                             {VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT});
   }
-  state_->scratch = {};
-  state_->scratch_images = {};
+  state_->scratch = detail::ScratchArena(device_.info());
   return std::move(state_->recording);
 }
 

@@ -2,10 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <string_view>
-#include <utility>
-#include <vector>
 
 #include <scoria/command/access.hpp>
 #include <scoria/memory/image.hpp>
@@ -78,42 +75,5 @@ inline void check_texels(std::string_view command, const ImageRegion& region, Vk
   }
   return {layers_of(from), offset_of(from), layers_of(to), offset_of(to), extent_of(to)};
 }
-
-/// The memory of one list's scratch images. Each piece serves one living image at a time.
-class ScratchImages {
- public:
-  [[nodiscard]] ImageOwner take(const Device& device, const Extent& extent, const ImageOptions& options) {
-    std::shared_ptr<ImageRecord> record = create_unbound_image(device.state(), extent, options);
-    record->scratch = true;
-    const AllocationRequest request = memory_request(*record);
-    Piece* best = nullptr;
-    for (Piece& piece : pieces_) {
-      if (piece.can_hold(request.requirements) && (best == nullptr || piece.bytes() < best->bytes())) best = &piece;
-    }
-    if (best == nullptr) {
-      best = &pieces_.emplace_back(
-          Piece{std::make_shared<OwnedAllocation>(device.state(), request), request.requirements.memoryTypeBits});
-    }
-    bind_memory(*record, best->memory);
-    auto lease = std::make_shared<bool>();
-    best->lease = lease;
-    return {device, std::move(record), std::move(lease)};
-  }
-
- private:
-  struct Piece {
-    std::shared_ptr<OwnedAllocation> memory;
-    std::uint32_t types = 0;  ///< Its memory type is one of these.
-    std::weak_ptr<void> lease = {};
-
-    [[nodiscard]] VkDeviceSize bytes() const noexcept { return memory->get().size; }
-    [[nodiscard]] bool can_hold(const VkMemoryRequirements& needs) const noexcept {
-      return lease.expired() && needs.size <= bytes() && memory->get().offset % needs.alignment == 0 &&
-             (types & ~needs.memoryTypeBits) == 0;
-    }
-  };
-
-  std::vector<Piece> pieces_;
-};
 
 }  // namespace scoria::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <iterator>
 #include <map>
 #include <optional>
 #include <set>
@@ -9,17 +10,27 @@
 
 namespace scoria::detail {
 
-/// Hands out parts of the range [0, size): the smallest hole that fits, and neighbouring holes merge.
+/// Hands out parts of some ranges: the smallest hole that fits, and neighbouring holes merge.
 class FreeList {
  public:
-  explicit FreeList(VkDeviceSize size) : size_(size) { add_hole(0, size); }
+  /// Starts with the range [0, size).
+  explicit FreeList(VkDeviceSize size = 0) { add_range(0, size); }
+
+  /// It must not meet an earlier one.
+  void add_range(VkDeviceSize offset, VkDeviceSize bytes) {
+    add_hole(offset, bytes);
+    size_ += bytes;
+  }
 
   [[nodiscard]] VkDeviceSize size() const noexcept { return size_; }
   [[nodiscard]] VkDeviceSize used() const noexcept { return used_; }
 
   /// The offset of `bytes` bytes, or nothing if no hole holds them.
   [[nodiscard]] std::optional<VkDeviceSize> take(VkDeviceSize bytes, VkDeviceSize alignment) {
-    for (auto hole = by_size_.lower_bound({bytes, 0}); hole != by_size_.end(); ++hole) {
+    // After a few holes that are long enough but misaligned, go on to those that fit wherever they start.
+    int tries = 0;
+    for (auto hole = by_size_.lower_bound({bytes, 0}); hole != by_size_.end();
+         hole = ++tries < most_tries ? std::next(hole) : by_size_.lower_bound({bytes + alignment - 1, 0})) {
       const auto [length, start] = *hole;
       const VkDeviceSize offset = round_up(start, alignment);
       if (offset + bytes > start + length) continue;
@@ -50,6 +61,8 @@ class FreeList {
   }
 
  private:
+  static constexpr int most_tries = 8;
+
   void add_hole(VkDeviceSize offset, VkDeviceSize bytes) {
     if (bytes == 0) return;
     by_offset_.emplace(offset, bytes);
@@ -61,7 +74,7 @@ class FreeList {
     by_offset_.erase(offset);
   }
 
-  VkDeviceSize size_;
+  VkDeviceSize size_ = 0;
   VkDeviceSize used_ = 0;
   std::map<VkDeviceSize, VkDeviceSize> by_offset_;
   std::set<std::pair<VkDeviceSize, VkDeviceSize>> by_size_;

@@ -196,10 +196,11 @@ inline void check_support(const ImageRecord& image, const VkImageCreateInfo& inf
   return request;
 }
 
-inline void bind_memory(ImageRecord& image, std::shared_ptr<OwnedAllocation> allocation) {
+inline void bind_memory(ImageRecord& image, std::shared_ptr<OwnedAllocation> allocation, VkDeviceSize offset = 0) {
   image.allocation = std::move(allocation);
   const Allocation& memory = image.allocation->get();
-  check(image.device->vk.vkBindImageMemory(image.device->handle.get(), image.image.get(), memory.memory, memory.offset),
+  check(image.device->vk.vkBindImageMemory(image.device->handle.get(), image.image.get(), memory.memory,
+                                           memory.offset + offset),
         "vkBindImageMemory");
 }
 

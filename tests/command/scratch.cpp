@@ -1,0 +1,86 @@
+// How long scratch lives, and how much memory a list takes for it.
+
+#include <algorithm>
+#include <cstdint>
+#include <random>
+#include <vector>
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+
+#include <scoria/memory/pool.hpp>
+
+#include "support/gpu.hpp"
+#include "support/kernels.hpp"
+
+using namespace scoria;
+using namespace scoria::test;
+
+TEST_CASE("A span keeps its scratch, and gives it back when it goes") {
+  const Gpu gpu;
+  const Buffer<std::uint32_t> seen(gpu.device, 2);
+  Span<std::uint32_t> survivor;
+  gpu.queue.submit([&](Commands& cmd) {
+    auto x = cmd.scratch(4).span().as<std::uint32_t>();
+    survivor = cmd.scratch(4).span().as<std::uint32_t>();
+    cmd.fill(x, 1U);
+    cmd.fill(survivor, 2U);
+    cmd.copy(x, seen.subspan(0, 1));
+    cmd.copy(survivor, seen.subspan(1));
+    const VkDeviceAddress address = x.address();
+    x = {};
+    CHECK(cmd.scratch(4).span().address() == address);
+  });
+  CHECK(gpu.queue.download(seen) == Words{1, 2});
+  CHECK(gpu.queue.download(survivor) == Words{2});
+}
+
+TEST_CASE("Scratch and scratch images take a small multiple of the largest request, in any order") {
+  const Gpu gpu;
+  const bool images = GENERATE(false, true);
+  constexpr std::uint32_t row_bytes = 4096;
+  Words rows = counting(100, 1);
+  for (int order = 0; order < 3; ++order) {
+    if (order == 1) std::reverse(rows.begin(), rows.end());
+    if (order == 2) std::shuffle(rows.begin(), rows.end(), std::mt19937(1));
+    const CommandList list = gpu.queue.record([&](Commands& cmd) {
+      for (const std::uint32_t count : rows) {
+        if (images) cmd.clear(cmd.scratch_image<float, 2>({row_bytes / 4, 4 * count}));
+        if (!images) cmd.fill(cmd.scratch(4 * count * row_bytes).span().as<std::uint32_t>(), 0U);
+      }
+    });
+    CHECK(MemoryPool(gpu.device).statistics().used_bytes <= 4 * 400 * row_bytes);
+  }
+}
+
+TEST_CASE("Scratch that lives together keeps its contents and takes no more than it asks for") {
+  const Gpu gpu;
+  const Buffer<std::uint32_t> seen(gpu.device, 300);
+  Words expected;
+  gpu.queue.submit([&](Commands& cmd) {
+    std::mt19937 random(2);
+    std::vector<Span<std::uint32_t>> spans(10);
+    std::vector<Image<std::uint32_t, 1>> images(10);
+    Words values(10);
+    for (std::uint32_t i = 0; i < seen.size(); i += 2) {
+      const std::size_t slot = i < 20 ? i / 2 : random() % 10;
+      spans[slot] = cmd.scratch(4 + 400 * (random() % (10 + i))).span().as<std::uint32_t>();
+      images[slot] = cmd.scratch_image<std::uint32_t, 1>({1 + random() % (10 + 10 * i)});
+      cmd.fill(spans[slot], values[slot] = i);
+      cmd.clear(images[slot], {i});
+      const std::size_t other = i < 20 ? slot : random() % 10;
+      cmd.copy(spans[other].subspan(spans[other].size() - 1), seen.subspan(i, 1));
+      cmd.copy(images[other].region({images[other].extent().width - 1}, {1}), seen.subspan(i + 1, 1));
+      expected.insert(expected.end(), 2, values[other]);
+    }
+  });
+  CHECK(gpu.queue.download(seen) == expected);
+
+  gpu.queue.wait();
+  const MemoryPool pool(gpu.device);
+  const VkDeviceSize before = pool.statistics().used_bytes;
+  gpu.queue.submit([&](Commands& cmd) {
+    const Scratch all[]{cmd.scratch(1 << 20), cmd.scratch(1 << 20), cmd.scratch(1 << 20), cmd.scratch(1 << 16)};
+    CHECK(pool.statistics().used_bytes - before == (3 << 20) + all[3].span().size());
+  });
+}
