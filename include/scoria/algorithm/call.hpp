@@ -9,6 +9,7 @@
 
 #include <scoria/algorithm/bytes.hpp>
 #include <scoria/kernel/kernel.hpp>
+#include <scoria/memory/buffer_record.hpp>
 
 namespace scoria::detail {
 
@@ -44,6 +45,7 @@ class Call {
   }
 
   void expect_count(std::string_view span, const ConstWords& count) const {
+    check_not_moved_from(name_, count.bytes(), span);
     if (is_given(count)) expect_size(span, count.size(), 1, "a count on the device is one element");
   }
 

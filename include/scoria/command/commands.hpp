@@ -59,8 +59,11 @@ class Retained {
 /// A list of commands being recorded. It inserts the barriers between them and keeps what they use alive. One thread
 /// at a time may use it.
 class Commands {
+  struct State;
+
  public:
-  /// Names the commands that are recorded while it lives, for observers.
+  /// Names the commands that are recorded while it lives, for observers. It follows its list through a move, and may
+  /// outlive it.
   class Step {
    public:
     Step(Commands& cmd, std::string_view name);
@@ -71,7 +74,7 @@ class Commands {
    private:
     void end() noexcept;
 
-    Commands& cmd_;
+    std::weak_ptr<State> list_;
     std::size_t begun_ = 0;
   };
 
@@ -82,7 +85,7 @@ class Commands {
   /// Ends the recording into a host's command buffer with a barrier to the host's `next` use.
   [[nodiscard]] Retained finish(const Scope& next = {});
 
-  Commands(Commands&&) noexcept;
+  Commands(Commands&& other) noexcept;
   ~Commands();
 
   [[nodiscard]] const Device& device() const noexcept { return device_; }
@@ -200,8 +203,6 @@ class Commands {
  private:
   friend class Queue;
 
-  struct State;
-
   /// The opening barrier is what makes the lists of a queue run in order.
   Commands(const Device& device, std::shared_ptr<detail::Recording> recording, const Scope& after);
 
@@ -222,7 +223,7 @@ class Commands {
   void record_query(const QueryPool<PipelineStatistics>& pool, std::uint32_t index, detail::FunctionRef<> record);
 
   Device device_;
-  std::unique_ptr<State> state_;
+  std::shared_ptr<State> state_;
 };
 
 }  // namespace scoria

@@ -45,13 +45,15 @@ class ActiveQuery {
 }  // namespace detail
 
 struct Commands::State {
-  State(detail::DeviceState& device, std::shared_ptr<detail::Recording> list)
-      : recording(std::move(list)),
+  State(Commands& cmd, detail::DeviceState& device, std::shared_ptr<detail::Recording> list)
+      : commands(&cmd),
+        recording(std::move(list)),
         tracker(device, *recording),
         scratch(device.info()),
         observers(device.slot<detail::DeviceObservers>().living()),
         computes(detail::can_compute(device.info().queue_families[recording->buffer.family])) {}
 
+  Commands* commands;
   std::shared_ptr<detail::Recording> recording;  ///< Null once the list is finished.
   detail::Tracker tracker;
   detail::ScratchArena scratch;
@@ -67,7 +69,7 @@ SCORIA_DETAIL_INLINE std::shared_ptr<detail::Recording> Retained::recording() co
   return held_ ? held_->recording : nullptr;
 }
 
-SCORIA_DETAIL_INLINE Commands::Step::Step(Commands& cmd, std::string_view name) : cmd_(cmd) {
+SCORIA_DETAIL_INLINE Commands::Step::Step(Commands& cmd, std::string_view name) : list_(cmd.state_) {
   try {
     const auto& observers = cmd.open().observers;
     for (; begun_ < observers.size(); ++begun_) observers[begun_]->begin_step(cmd, name);
@@ -80,10 +82,15 @@ SCORIA_DETAIL_INLINE Commands::Step::Step(Commands& cmd, std::string_view name) 
 SCORIA_DETAIL_INLINE Commands::Step::~Step() { end(); }
 
 SCORIA_DETAIL_INLINE void Commands::Step::end() noexcept {
-  while (begun_ > 0) cmd_.state_->observers[--begun_]->end_step(cmd_);
+  const std::shared_ptr<State> list = begun_ > 0 ? list_.lock() : nullptr;
+  while (list && begun_ > 0) list->observers[--begun_]->end_step(*list->commands);
 }
 
-SCORIA_DETAIL_INLINE Commands::Commands(Commands&&) noexcept = default;
+SCORIA_DETAIL_INLINE Commands::Commands(Commands&& other) noexcept
+    : device_(other.device_), state_(std::move(other.state_)) {
+  if (state_) state_->commands = this;
+}
+
 SCORIA_DETAIL_INLINE Commands::~Commands() = default;
 
 SCORIA_DETAIL_INLINE Commands Commands::wrap(const Device& device, VkCommandBuffer buffer, const HostCommands& host) {
@@ -160,6 +167,7 @@ SCORIA_DETAIL_INLINE AnyImage Commands::scratch_image(const Extent& extent, cons
 SCORIA_DETAIL_INLINE Commands::Step Commands::step(std::string_view name) { return {*this, name}; }
 
 SCORIA_DETAIL_INLINE void Commands::observe(std::shared_ptr<Observer> observer) {
+  detail::check_observer(observer);
   open().observers.push_back(std::move(observer));
 }
 
@@ -187,13 +195,13 @@ SCORIA_DETAIL_INLINE VkDescriptorSet Commands::allocate_descriptor_set(VkDescrip
 
 SCORIA_DETAIL_INLINE Commands::Commands(const Device& device, std::shared_ptr<detail::Recording> recording,
                                         const Scope& after)
-    : device_(device), state_(std::make_unique<State>(device.state(), std::move(recording))) {
+    : device_(device), state_(std::make_shared<State>(*this, device.state(), std::move(recording))) {
   state_->tracker.barrier(after, detail::BarrierPlanner::all_uses(state_->computes));
 }
 
 SCORIA_DETAIL_INLINE Commands::State& Commands::open() const {
   if (!state_ || !state_->recording)
-    detail::fail(ErrorKind::invalid_argument, "These Commands are finished. Begin new ones.");
+    detail::fail(ErrorKind::invalid_argument, "These Commands are finished or were moved from. Begin new ones.");
   return *state_;
 }
 

@@ -79,7 +79,7 @@ SCORIA_DETAIL_INLINE void fill_bytes(Commands& cmd, const ByteRange& to, std::sp
 [[nodiscard]] inline ImageAccess image_access(Commands& cmd, const ImageRegion& region, Access access) {
   const bool writes = is_write(access);
   cmd.check_usable("copy", region.view(), writes ? VK_IMAGE_USAGE_TRANSFER_DST_BIT : VK_IMAGE_USAGE_TRANSFER_SRC_BIT);
-  if (!can_compute(queue_family(cmd))) check_granularity(region, queue_family(cmd));
+  if (!can_compute(queue_family(cmd))) check_granularity("copy", region, queue_family(cmd));
   return {&region.view(), access, Stage::transfer,
           writes ? VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL : VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL};
 }

@@ -25,7 +25,8 @@ namespace scoria::detail {
 }
 
 /// A transfer-only queue may copy only whole tiles, or with a granularity of 0 only whole levels.
-inline void check_granularity(const ImageRegion& region, const VkQueueFamilyProperties& family) {
+inline void check_granularity(std::string_view command, const ImageRegion& region,
+                              const VkQueueFamilyProperties& family) {
   const auto fits = [](std::uint32_t start, std::uint32_t length, std::uint32_t end, std::uint32_t tile) {
     if (tile == 0) tile = end;
     return start % tile == 0 && (length % tile == 0 || start + length == end);
@@ -36,8 +37,8 @@ inline void check_granularity(const ImageRegion& region, const VkQueueFamilyProp
   const Offset& at = region.offset();
   if (!fits(at.x, size.width, whole.width, tile.width) || !fits(at.y, size.height, whole.height, tile.height) ||
       !fits(at.z, size.depth, whole.depth, tile.depth)) {
-    fail(ErrorKind::unsupported, "copy: this transfer queue copies images in tiles of ", tile.width, " x ", tile.height,
-         " x ", tile.depth, " (0: whole levels), and the region cuts them. Use a compute queue.");
+    fail(ErrorKind::unsupported, command, ": this transfer queue copies images in tiles of ", tile.width, " x ",
+         tile.height, " x ", tile.depth, " (0: whole levels), and the region cuts them. Use a compute queue.");
   }
 }
 

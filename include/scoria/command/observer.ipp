@@ -13,6 +13,10 @@ namespace scoria {
 
 namespace detail {
 
+inline void check_observer(const std::shared_ptr<Observer>& observer) {
+  if (!observer) fail(ErrorKind::invalid_argument, "observe: the observer is null, or was moved from.");
+}
+
 class DeviceObservers {
  public:
   static constexpr std::string_view slot_name = "observers";
@@ -42,6 +46,7 @@ class DeviceObservers {
 }  // namespace detail
 
 SCORIA_DETAIL_INLINE void observe(const Device& device, const std::shared_ptr<Observer>& observer) {
+  detail::check_observer(observer);
   device.state().slot<detail::DeviceObservers>().add(observer);
 }
 

@@ -87,6 +87,7 @@ class Queue {
   template <HostRange From, WritableRange To>
   requires std::same_as<HostValueOf<const From>, ValueOf<To>>
   void upload(const From& from, const To& to) const {
+    check_range("upload", to.bytes(), Access::write);
     detail::check_lengths("upload", std::size(from), to.size());
     upload_bytes(detail::host_source(from).bytes, to.bytes());
   }
@@ -107,6 +108,7 @@ class Queue {
   template <DeviceRange From, WritableHostRange To>
   requires std::same_as<HostValueOf<To>, ValueOf<From>>
   void download(const From& from, To&& to) const {
+    check_range("download", from.bytes(), Access::read);
     detail::check_lengths("download", from.size(), std::size(to));
     download_bytes(from.bytes(), detail::host_target(to).bytes);
   }
@@ -142,6 +144,7 @@ class Queue {
 
   template <HostRange From, WritableRange To>
   Event upload_async(const From& from, const To& to) const requires std::same_as<HostValueOf<const From>, ValueOf<To>> {
+    check_range("upload_async", to.bytes(), Access::write);
     detail::check_lengths("upload_async", std::size(from), to.size());
     return send_bytes(detail::host_source(from).bytes, to.bytes());
   }
@@ -153,6 +156,7 @@ class Queue {
 
   template <DeviceRange From, WritableHostRange To>
   Event download_async(const From& from, To&& to) const requires std::same_as<HostValueOf<To>, ValueOf<From>> {
+    check_range("download_async", from.bytes(), Access::read);
     detail::check_lengths("download_async", from.size(), std::size(to));
     return fetch_bytes(from.bytes(), detail::host_target(to).bytes);
   }
@@ -166,6 +170,8 @@ class Queue {
   template <DeviceRange From, WritableRange To>
   requires std::same_as<ValueOf<From>, ValueOf<To>>
   void copy_from(const Queue& source, const From& from, const To& to) const {
+    source.check_range("copy_from", from.bytes(), Access::read);
+    check_range("copy_from", to.bytes(), Access::write);
     detail::check_lengths("copy_from", from.size(), to.size());
     copy_bytes_from(source, from.bytes(), to.bytes());
   }
@@ -181,6 +187,10 @@ class Queue {
                                                              VkCommandBufferUsageFlags usage) const;
 
   Event run(const std::shared_ptr<detail::Recording>& recording, const SubmitOptions& options) const;
+
+  // These refuse what a transfer's copies would, in the name of the call that was made.
+  void check_range(std::string_view call, const ByteRange& range, Access access) const;
+  void check_region(std::string_view call, const ImageRegion& region, Access access) const;
 
   // The transfers, without their types.
   void upload_bytes(std::span<const std::byte> from, const ByteRange& to) const;

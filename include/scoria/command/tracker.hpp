@@ -29,19 +29,13 @@ class Tracker {
 
   /// Refuses a range that this list cannot use.
   void check_usable(std::string_view command, const ByteRange& range, VkBufferUsageFlags usage) const {
-    if (range.owner == nullptr) return;
-    const BufferRecord& buffer = *range.owner->record;
-    check_home(command, buffer, device_, recording_->buffer.family);
-    check_usage(command, buffer, usage);
+    check_range(command, range, usage, device_, recording_->buffer.family);
   }
 
   void check_usable(std::string_view command, const ImageView& view, VkImageUsageFlags usage) const {
     const ImageRecord& image = *view.record();
     check_home(command, image, device_, recording_->buffer.family);
-    if (image.scratch && images_.find(image) == nullptr) {
-      fail(ErrorKind::invalid_argument, command, ": ", image.label(),
-           " is scratch of another list. Use an ordinary Image to pass data between lists.");
-    }
+    if (image.scratch && images_.find(image) == nullptr) fail_foreign_scratch(command, image);
     check_usage(command, image, usage);
   }
 

@@ -11,6 +11,7 @@
 #include <scoria/command/image_commands.hpp>
 #include <scoria/command/queue.hpp>
 #include <scoria/command/staging.hpp>
+#include <scoria/command/usable.hpp>
 
 namespace scoria {
 
@@ -82,6 +83,23 @@ Event Queue::fetch(const From& from, std::span<std::byte> to) const {
   return event;
 }
 
+SCORIA_DETAIL_INLINE void Queue::check_range(std::string_view call, const ByteRange& range, Access access) const {
+  if (range.size == 0) return detail::check_not_moved_from(call, range);
+  detail::check_range(call, range,
+                      access == Access::write ? VK_BUFFER_USAGE_TRANSFER_DST_BIT : VK_BUFFER_USAGE_TRANSFER_SRC_BIT,
+                      &device_.state(), family());
+}
+
+SCORIA_DETAIL_INLINE void Queue::check_region(std::string_view call, const ImageRegion& region, Access access) const {
+  if (region.size() == 0) return;
+  const detail::ImageRecord& image = *region.view().record();
+  detail::check_home(call, image, &device_.state(), family());
+  if (image.scratch) detail::fail_foreign_scratch(call, image);
+  detail::check_usage(call, image,
+                      access == Access::write ? VK_IMAGE_USAGE_TRANSFER_DST_BIT : VK_IMAGE_USAGE_TRANSFER_SRC_BIT);
+  if (!timeline().computes) detail::check_granularity(call, region, device_.info().queue_families[family()]);
+}
+
 SCORIA_DETAIL_INLINE void Queue::upload_bytes(std::span<const std::byte> from, const ByteRange& to) const {
   detail::CopyTeam team(from.size());
   const std::size_t step = detail::chunk_bytes(from.size());
@@ -93,6 +111,7 @@ SCORIA_DETAIL_INLINE void Queue::upload_bytes(std::span<const std::byte> from, c
 
 SCORIA_DETAIL_INLINE void Queue::upload_texels(const detail::HostBytes<const std::byte>& from,
                                                const ImageRegion& to) const {
+  check_region("upload", to, Access::write);
   detail::check_texels("upload", to, from.bytes.size(), from.element_bytes);
   detail::CopyTeam team(from.bytes.size());
   send_throttled(from.bytes, to, team);
@@ -124,6 +143,7 @@ SCORIA_DETAIL_INLINE Event Queue::send_bytes(std::span<const std::byte> from, co
 
 SCORIA_DETAIL_INLINE Event Queue::send_texels(const detail::HostBytes<const std::byte>& from,
                                               const ImageRegion& to) const {
+  check_region("upload_async", to, Access::write);
   detail::check_texels("upload_async", to, from.bytes.size(), from.element_bytes);
   detail::CopyTeam team(from.bytes.size());
   return detail::send(*this, from.bytes, to, team);
@@ -135,13 +155,18 @@ SCORIA_DETAIL_INLINE Event Queue::fetch_bytes(const ByteRange& from, std::span<s
 
 SCORIA_DETAIL_INLINE Event Queue::fetch_texels(std::string_view what, const ImageRegion& from,
                                                const detail::HostBytes<std::byte>& to) const {
+  check_region(what, from, Access::read);
   detail::check_texels(what, from, to.bytes.size(), to.element_bytes);
   return fetch(from, to.bytes);
 }
 
 SCORIA_DETAIL_INLINE void Queue::copy_bytes_from(const Queue& source, const ByteRange& from,
                                                  const ByteRange& to) const {
-  if (source.device_ == device_) return submit([&](Commands& cmd) { detail::copy_bytes(cmd, from, to); }).wait();
+  if (source.device_ == device_) {
+    if (from.overlaps(to))
+      detail::fail(ErrorKind::invalid_argument, "copy_from: the ranges overlap. Copy through another buffer.");
+    return submit([&](Commands& cmd) { detail::copy_bytes(cmd, from, to); }).wait();
+  }
   detail::CopyTeam team(static_cast<std::size_t>(to.size));
   detail::download_chunks(source, from, [&](std::size_t at, std::span<const std::byte> chunk) {
     send_throttled(chunk, detail::part_of(to, at, chunk.size()), team);

@@ -50,4 +50,17 @@ void check_home(std::string_view command, const Record& record, const DeviceStat
   }
 }
 
+/// Refuses a range that `command` cannot use in a list for this device and family.
+inline void check_range(std::string_view command, const ByteRange& range, VkBufferUsageFlags usage,
+                        const DeviceState* device, std::uint32_t family) {
+  if (range.owner == nullptr) return check_not_moved_from(command, range);
+  check_home(command, *range.owner->record, device, family);
+  check_usage(command, *range.owner->record, usage);
+}
+
+[[noreturn]] inline void fail_foreign_scratch(std::string_view command, const ImageRecord& image) {
+  fail(ErrorKind::invalid_argument, command, ": ", image.label(),
+       " is scratch of another list. Use an ordinary Image to pass data between lists.");
+}
+
 }  // namespace scoria::detail

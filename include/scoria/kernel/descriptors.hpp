@@ -23,6 +23,8 @@ class Descriptors {
 
   /// The position in the call of the argument being added, from 1.
   std::size_t argument = 0;
+  /// False for a dispatch of no threads, which binds nothing and so may be given empty ranges.
+  bool runs = true;
   SmallVector<BufferAccess, 12> buffers;
   SmallVector<ImageAccess, 4> images;
 
@@ -38,7 +40,7 @@ class Descriptors {
     const VkPhysicalDeviceLimits& limits = cmd_.device().info().limits;
     const VkDeviceSize alignment =
         uniform ? limits.minUniformBufferOffsetAlignment : limits.minStorageBufferOffsetAlignment;
-    if ((range.offset & (alignment - 1)) != 0) {
+    if ((range.offset & (alignment - 1)) != 0 && range.size != 0) {
       refuse(binding, "was given offset ", range.offset, ", but the device needs a multiple of ", alignment,
              ". Pass it by address.");
     }
@@ -149,7 +151,11 @@ class Descriptors {
   }
 
   void check_size(const ShaderBinding& binding, const ByteRange& range, std::size_t element_bytes) const {
-    if (range.size == 0) refuse(binding, "was given an empty range, which Vulkan cannot bind. Pass it by address.");
+    if (range.size == 0) {
+      check_not_moved_from(pipeline_.name, range, concat("argument ", argument));
+      if (!runs) return;
+      refuse(binding, "was given an empty range, which Vulkan cannot bind. Pass it by address.");
+    }
     if (range.size < binding.fixed_bytes) {
       refuse(binding, "takes ", binding.fixed_bytes, " bytes, but argument ", argument, " has ", range.size, ".");
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -17,6 +18,9 @@ void record_dispatch(Commands& cmd, const Device& device, const std::shared_ptr<
                      const Size& size, FunctionRef<Arguments&> add) {
   cmd.check_computes(pipeline->name, device);
   Dispatch dispatch(cmd, *pipeline);
+  if constexpr (std::derived_from<Size, Grid>) {
+    dispatch.descriptors().runs = size.counts[0] != 0 && size.counts[1] != 0 && size.counts[2] != 0;
+  }
   Arguments arguments(dispatch);
   add(arguments);
   dispatch.end_arguments();

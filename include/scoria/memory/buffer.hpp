@@ -31,7 +31,7 @@ class Buffer {
   using element_type = T;
   using value_type = std::remove_const_t<T>;
 
-  /// Empty, as a moved-from buffer is.
+  /// Empty. So is a moved-from buffer, but commands and transfers refuse that.
   Buffer() = default;
 
   template <std::integral Count>

@@ -8,6 +8,7 @@
 namespace scoria::detail {
 
 SCORIA_DETAIL_INLINE std::byte* map_bytes(const ByteRange& range, bool writes) {
+  check_not_moved_from("map", range);
   if (range.size == 0) return nullptr;
   const BufferRecord& record = *range.owner->record;
   if (record.mapped() == nullptr) {

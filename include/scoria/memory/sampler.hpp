@@ -9,9 +9,15 @@
 
 namespace scoria {
 
+class Sampler;
+
 namespace detail {
 
 struct SamplerRecord;
+
+/// Another owner of the same VkSampler.
+[[nodiscard]] std::shared_ptr<const Sampler> share(const Sampler& sampler);
+
 }  // namespace detail
 
 /// How a shader reads between and beyond an image's texels. It may be destroyed while work that uses it is in flight.
@@ -31,6 +37,9 @@ class Sampler {
   [[nodiscard]] const std::shared_ptr<detail::SamplerRecord>& record() const noexcept { return record_; }
 
  private:
+  friend std::shared_ptr<const Sampler> detail::share(const Sampler& sampler);
+
+  Sampler(const Sampler&) = default;
   Sampler(const Device& device, detail::Handle<VkSampler> sampler, const SamplerOptions& options);
 
   Device device_;

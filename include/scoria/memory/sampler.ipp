@@ -37,4 +37,8 @@ SCORIA_DETAIL_INLINE Sampler::Sampler(const Device& device, detail::Handle<VkSam
       std::make_shared<detail::SamplerRecord>(detail::SamplerRecord{&device.state(), std::move(sampler), options});
 }
 
+SCORIA_DETAIL_INLINE std::shared_ptr<const Sampler> detail::share(const Sampler& sampler) {
+  return std::make_shared<const Sampler>(Sampler(sampler));
+}
+
 }  // namespace scoria

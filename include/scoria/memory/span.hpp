@@ -15,7 +15,10 @@ namespace scoria {
 
 namespace detail {
 struct BufferOwner;
-}
+
+/// The offset of a moved-from span, which has no owner. It tells a mistake from an option that was left empty.
+inline constexpr VkDeviceSize moved_from_offset = VkDeviceSize{1} << 63U;
+}  // namespace detail
 
 /// What a buffer can hold.
 template <class T>
@@ -50,10 +53,10 @@ class Span {
   Span(const Span&) = default;
   Span& operator=(const Span&) = default;
   Span(Span&& other) noexcept { *this = std::move(other); }
-  /// Leaves `other` empty.
+  /// Leaves `other` empty. Commands and transfers refuse it until it is assigned to.
   Span& operator=(Span&& other) noexcept {
     owner_ = std::exchange(other.owner_, nullptr);
-    offset_ = std::exchange(other.offset_, 0);
+    offset_ = std::exchange(other.offset_, detail::moved_from_offset);
     count_ = std::exchange(other.count_, 0);
     return *this;
   }
@@ -62,7 +65,7 @@ class Span {
   [[nodiscard]] bool empty() const noexcept { return count_ == 0; }
   [[nodiscard]] VkDeviceSize size_bytes() const noexcept { return VkDeviceSize{count_} * sizeof(T); }
   /// From the start of `handle()`, in bytes.
-  [[nodiscard]] VkDeviceSize offset() const noexcept { return offset_; }
+  [[nodiscard]] VkDeviceSize offset() const noexcept { return offset_ == detail::moved_from_offset ? 0 : offset_; }
   [[nodiscard]] VkBuffer handle() const noexcept { return bytes().handle(); }
   [[nodiscard]] VkDeviceAddress address() const noexcept { return bytes().address(); }
   [[nodiscard]] ByteRange bytes() const noexcept { return {owner_.get(), offset_, size_bytes()}; }

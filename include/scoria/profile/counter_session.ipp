@@ -46,6 +46,7 @@ SCORIA_DETAIL_INLINE CounterSession::CounterSession(const Device& device, Counte
 SCORIA_DETAIL_INLINE std::uint32_t CounterSession::passes() const noexcept { return pool_.reader().passes(); }
 
 SCORIA_DETAIL_INLINE CounterResults CounterSession::measure_passes(detail::FunctionRef<Commands&> record) const {
+  if (pool_.size() == 0) detail::fail(ErrorKind::invalid_argument, "measure: the CounterSession was moved from.");
   const ProfilingLock lock(queue_.device(), options_.lock_timeout);
   const auto written = std::make_shared<detail::WrittenMemory>();
   const std::shared_ptr<detail::Recording> work = record_in_query([&](Commands& cmd) {
