@@ -135,8 +135,8 @@ TEST_CASE("a wrong argument is refused by its binding's name, and the list goes 
     CHECK(refused("binding 0 (x) was given an empty range", x.subspan(0, 0), y.span(), 2.0F, 64U));
     CHECK(refused("binding 0 (x) was given offset 4", x.subspan(1), y.span(), 2.0F, 64U));
     CHECK(refused("take 8 bytes, but 4", x, y, 2.0F));
-    CHECK(refused("take 8 bytes, but 16", x, y, 2.0F, std::uint64_t{64}));
-    CHECK(refused("take 8 bytes, but 12", x, y, 2.0, 64U));
+    CHECK(refused("take 8 bytes, but 16", x, y, 2.0F, std::uint64_t{1} << 32U));
+    CHECK(refused("take 8 bytes, but 12", x, y, 2.0F, 64U, 1U));
     saxpy(cmd, Threads{64}, x, y, 2.0F, 64U);
   });
   CHECK(gpu.queue.download(y) == std::vector(64, 7.0F));

@@ -23,6 +23,14 @@ struct InstanceState {
   std::optional<InstanceFunctions> functions;
   RootHandle<VkInstance> handle;
   Handle<VkDebugUtilsMessengerEXT, VkInstance> messenger;
+
+  /// `on_message` must be set. What it throws is dropped.
+  void tell(const Message& message) const noexcept {
+    try {
+      on_message(message);
+    } catch (...) {  // NOLINT(bugprone-empty-catch)
+    }
+  }
 };
 
 }  // namespace scoria::detail

@@ -6,7 +6,7 @@ namespace scoria {
 
 enum class Severity { info, warning, error };
 
-/// A report from a layer or the driver.
+/// A report from a layer, the driver or Scoria.
 struct Message {
   Severity severity = Severity::info;
   std::string id;  ///< The rule's name, such as a VUID; may be empty.

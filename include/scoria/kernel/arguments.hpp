@@ -2,10 +2,12 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <iterator>
 #include <type_traits>
 
 #include <scoria/command/access.hpp>
+#include <scoria/core/half.hpp>
 #include <scoria/core/linkage.hpp>
 #include <scoria/kernel/sampled.hpp>
 
@@ -30,6 +32,21 @@ template <class T>
 concept KernelArgument = BindingArgument<T> || BindingArguments<T> || PushArgument<T>;
 
 namespace detail {
+
+/// What an argument among the push constants is. `bytes` is all that is no number, such as a struct.
+enum class PushKind : std::uint8_t { bytes, address, signed_integer, unsigned_integer, floating };
+
+template <class T>
+[[nodiscard]] constexpr PushKind push_kind() noexcept {
+  if constexpr (std::is_enum_v<T>) {
+    return push_kind<std::underlying_type_t<T>>();
+  } else if constexpr (std::integral<T> && sizeof(T) <= 8) {
+    return std::is_signed_v<T> ? PushKind::signed_integer : PushKind::unsigned_integer;
+  } else {
+    return (std::floating_point<T> && sizeof(T) >= 4 && sizeof(T) <= 8) || std::same_as<T, half> ? PushKind::floating
+                                                                                                 : PushKind::bytes;
+  }
+}
 
 class Descriptors;
 class Dispatch;
@@ -59,7 +76,7 @@ class Arguments {
     } else if constexpr (std::same_as<T, bool>) {
       add(VkBool32{argument});
     } else {
-      push(&argument, sizeof(T), alignof(T));
+      push(&argument, sizeof(T), alignof(T), push_kind<T>());
     }
   }
 
@@ -68,7 +85,7 @@ class Arguments {
   void bind(const Sampled& pair) const;
   void bind(const Sampler& sampler) const;
   void push_address(const BufferAccess& use) const;
-  void push(const void* value, std::size_t bytes, std::size_t alignment) const;
+  void push(const void* value, std::size_t bytes, std::size_t alignment, PushKind kind) const;
 
   [[nodiscard]] Descriptors& descriptors() const noexcept;
 

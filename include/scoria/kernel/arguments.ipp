@@ -17,10 +17,13 @@ SCORIA_DETAIL_INLINE void Arguments::bind(const Sampled& pair) const { descripto
 
 SCORIA_DETAIL_INLINE void Arguments::bind(const Sampler& sampler) const { descriptors().add(sampler); }
 
-SCORIA_DETAIL_INLINE void Arguments::push_address(const BufferAccess& use) const { dispatch_.push_address(use); }
+SCORIA_DETAIL_INLINE void Arguments::push_address(const BufferAccess& use) const {
+  dispatch_.push_address(use, position_);
+}
 
-SCORIA_DETAIL_INLINE void Arguments::push(const void* value, std::size_t bytes, std::size_t alignment) const {
-  dispatch_.push({static_cast<const std::byte*>(value), bytes}, alignment);
+SCORIA_DETAIL_INLINE void Arguments::push(const void* value, std::size_t bytes, std::size_t alignment,
+                                          PushKind kind) const {
+  dispatch_.push_constants().add({static_cast<const std::byte*>(value), bytes}, alignment, kind, position_);
 }
 
 SCORIA_DETAIL_INLINE Descriptors& Arguments::descriptors() const noexcept {

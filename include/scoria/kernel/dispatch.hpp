@@ -10,6 +10,7 @@
 #include <scoria/kernel/descriptors.hpp>
 #include <scoria/kernel/generated/count_groups.hpp>
 #include <scoria/kernel/grid.hpp>
+#include <scoria/kernel/push_constants.hpp>
 
 namespace scoria::detail {
 
@@ -24,31 +25,25 @@ struct GroupCounter {
 /// One dispatch: checks its arguments against the pipeline, then records it.
 class Dispatch {
  public:
-  Dispatch(Commands& cmd, const Pipeline& pipeline) : cmd_(cmd), pipeline_(pipeline), descriptors_(cmd, pipeline) {}
+  Dispatch(Commands& cmd, const Pipeline& pipeline)
+      : cmd_(cmd),
+        pipeline_(pipeline),
+        descriptors_(cmd, pipeline),
+        push_(cmd.device().state().physical.instance_state(), pipeline) {}
 
   [[nodiscard]] Descriptors& descriptors() noexcept { return descriptors_; }
+  [[nodiscard]] PushConstants& push_constants() noexcept { return push_; }
 
-  void push(std::span<const std::byte> bytes, std::size_t alignment) {
-    pad(alignment);
-    push_.append(bytes);
-    last_push_bytes_ = bytes.size();
-    last_push_alignment_ = alignment;
-  }
-
-  template <class T>
-  void push(const T& value) {
-    push(std::as_bytes(std::span(&value, 1)), alignof(T));
-  }
-
-  void push_address(const BufferAccess& use) {
+  void push_address(const BufferAccess& use, std::size_t position) {
     cmd_.check_usable(pipeline_.name, use.range);
-    push(use.range.address());
+    const VkDeviceAddress address = use.range.address();
+    push_.add(std::as_bytes(std::span(&address, 1)), alignof(VkDeviceAddress), PushKind::address, position);
     descriptors_.buffers.push_back(use);
   }
 
   void end_arguments() {
     descriptors_.check_complete();
-    finish_push_constants();
+    push_.finish();
   }
 
   void run(const Threads& threads) {
@@ -75,9 +70,10 @@ class Dispatch {
     const Scratch groups = cmd_.scratch(sizeof(VkDispatchIndirectCommand));
     const Pipeline& counter = cmd_.device().state().slot<GroupCounter>().pipeline;
     Dispatch counting(cmd_, counter);
-    counting.push_address(writes(groups.span()));
-    counting.push_address(reads(threads.count));
-    counting.push(std::array{local, limit});
+    counting.push_address(writes(groups.span()), 1);
+    counting.push_address(reads(threads.count), 2);
+    const std::array numbers{local, limit};
+    counting.push_.add(std::as_bytes(std::span(numbers)), 4, PushKind::bytes, 3);
     counting.launch({1, 1, 1});
     launch_indirect(groups.span().bytes());
   }
@@ -96,22 +92,6 @@ class Dispatch {
   [[noreturn]] void refuse_groups(std::uint64_t count, std::size_t axis) const {
     pipeline_.refuse(ErrorKind::unsupported, count, " workgroups on one axis were asked for, but the device allows ",
                      group_limit(axis), ". Spread them over more axes or dispatches.");
-  }
-
-  void pad(std::size_t alignment) {
-    while ((push_.size() & (alignment - 1)) != 0) push_.push_back({});
-  }
-
-  /// Only the padding at the end of a struct may reach past the shader's block.
-  void finish_push_constants() {
-    const std::size_t given = push_.size();
-    const std::size_t needed = pipeline_.reflection.push_constant_bytes;
-    pad(4);
-    const std::size_t padding = last_push_bytes_ > last_push_alignment_ ? last_push_alignment_ - 1 : 0;
-    if (push_.size() < needed || given > needed + padding) {
-      refuse("its push constants take ", needed, " bytes, but ", given,
-             " were given. Match the shader's types: a size_t or a double has 8 bytes.");
-    }
   }
 
   void launch(const std::array<std::uint32_t, 3>& n) {
@@ -141,9 +121,7 @@ class Dispatch {
   Commands& cmd_;
   const Pipeline& pipeline_;
   Descriptors descriptors_;
-  SmallVector<std::byte, 128> push_;
-  std::size_t last_push_bytes_ = 0;
-  std::size_t last_push_alignment_ = 1;
+  PushConstants push_;
 };
 
 }  // namespace scoria::detail

@@ -36,8 +36,8 @@ class Kernel {
   [[nodiscard]] const Reflection& reflection() const noexcept;
 
   /// Each buffer, image or sampler takes the next binding, or the next element of an array of them. The other arguments
-  /// make up the push constants, in order and each at its own alignment; `reads`, `writes` and `updates` stand there
-  /// for a range's 8-byte address.
+  /// make up the push constants, in order, and numbers convert to their members' types; `reads`, `writes` and
+  /// `updates` stand there for a range's 8-byte address.
   template <DispatchSize Size, KernelArgument... Arguments>
   void operator()(Commands& cmd, const Size& size, const Arguments&... arguments) const {
     record(cmd, size, [&]([[maybe_unused]] detail::Arguments& list) { (list.next(arguments), ...); });

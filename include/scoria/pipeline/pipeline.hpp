@@ -6,6 +6,7 @@
 
 #include <scoria/device/state.hpp>
 #include <scoria/pipeline/pipeline_cache.hpp>
+#include <scoria/pipeline/push_layout.hpp>
 #include <scoria/pipeline/reflection.hpp>
 #include <scoria/pipeline/shader_checks.hpp>
 
@@ -31,6 +32,7 @@ class Pipeline {
       if (binding.count == 0) binding.count = options.array_length;
     }
     ShaderChecks(device, reflection, options).run();
+    push_layout = PushLayout(reflection);
     list_slots();
     create_layout(device);
     create_pipeline(device, words, options);
@@ -53,6 +55,7 @@ class Pipeline {
 
   std::string name;
   Reflection reflection;
+  PushLayout push_layout;
   std::vector<Set> sets;
   std::vector<Slot> slots;
   bool pushes_descriptors = false;

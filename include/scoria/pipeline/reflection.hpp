@@ -10,6 +10,7 @@
 #include <scoria/core/error.hpp>
 #include <scoria/core/linkage.hpp>
 #include <scoria/pipeline/shader_binding.hpp>
+#include <scoria/pipeline/shader_push_constant.hpp>
 #include <scoria/pipeline/specialization.hpp>
 
 namespace scoria {
@@ -29,11 +30,12 @@ struct Reflection {
   std::uint32_t push_constant_bytes = 0;  ///< The end of the last member, rounded up to 4.
   std::vector<ShaderConstant> constants;  ///< Sorted by id.
   std::array<std::uint32_t, 3> local_size{};
-  std::vector<std::uint32_t> capabilities;  ///< SPIR-V's numbers.
-  std::vector<std::string> extensions;      ///< SPIR-V's names, such as "SPV_KHR_non_semantic_info".
-  std::uint32_t shared_bytes = 0;           ///< Workgroup memory without padding, so a lower bound.
-  std::uint32_t version = 0;                ///< 0x00010500 is SPIR-V 1.5.
-  bool local_size_by_id = false;            ///< It has the execution mode LocalSizeId.
+  std::vector<std::uint32_t> capabilities;         ///< SPIR-V's numbers.
+  std::vector<std::string> extensions;             ///< SPIR-V's names, such as "SPV_KHR_non_semantic_info".
+  std::uint32_t shared_bytes = 0;                  ///< Workgroup memory without padding, so a lower bound.
+  std::uint32_t version = 0;                       ///< 0x00010500 is SPIR-V 1.5.
+  bool local_size_by_id = false;                   ///< It has the execution mode LocalSizeId.
+  std::vector<ShaderPushConstant> push_constants;  ///< In the order of declaration.
 };
 
 /// Reads the interface of the compute entry point named `entry_point`, or of the only one if the name is empty.

@@ -14,6 +14,7 @@
 #include <scoria/pipeline/reflection.hpp>
 #include <scoria/pipeline/spirv_binding.hpp>
 #include <scoria/pipeline/spirv_module.hpp>
+#include <scoria/pipeline/spirv_push_block.hpp>
 
 namespace scoria {
 
@@ -104,6 +105,8 @@ inline void reflect_variables(const Module& module, const Instruction& entry, Re
     if (storage == Storage::push_constant) {
       const auto bytes = static_cast<std::uint32_t>(Module::saturated((pointee(module, variable).bytes + 3) / 4 * 4));
       result.push_constant_bytes = (std::max)(result.push_constant_bytes, bytes);
+      if (is_used || result.push_constants.empty())
+        result.push_constants = PushBlock(module, pointee(module, variable)).members();
     } else if (storage == Storage::workgroup && is_used) {
       const Node& type = pointee(module, variable);
       const bool overlaid = type.decorations.contains(Decoration::block);  // Shared blocks alias each other.

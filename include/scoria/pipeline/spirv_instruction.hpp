@@ -15,7 +15,8 @@ inline constexpr std::size_t header_words = 5;
 
 // clang-format off
 enum class Op : std::uint16_t {
-  name = 5, extension = 10, ext_inst_import = 11, memory_model = 14, entry_point = 15, execution_mode = 16,
+  name = 5, member_name = 6,
+  extension = 10, ext_inst_import = 11, memory_model = 14, entry_point = 15, execution_mode = 16,
   capability = 17, type_bool = 20, type_int = 21, type_float = 22, type_vector = 23, type_matrix = 24, type_image = 25,
   type_sampler = 26, type_sampled_image = 27, type_array = 28, type_runtime_array = 29, type_struct = 30,
   type_pointer = 32, type_forward_pointer = 39, constant_true = 41, constant_false = 42, constant = 43,

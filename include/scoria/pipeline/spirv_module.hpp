@@ -28,6 +28,7 @@ struct Node {
   std::string name;
   Decorations decorations;
   std::map<std::uint32_t, Decorations> members;
+  std::map<std::uint32_t, std::string> member_names;
   std::uint64_t bytes = 0;          ///< Of a type, without any unsized array at its end. Saturates at 2^32 - 1.
   std::optional<Scalar> value;      ///< Of a scalar constant, after specialisation.
   std::vector<std::uint32_t> uses;  ///< Of a function: the functions it calls and the pointers it follows.
@@ -100,6 +101,8 @@ class Module {
       preamble_.push_back(in);
     } else if (op == Op::name) {
       nodes_[in[0]].name = in.text(1);
+    } else if (op == Op::member_name) {
+      nodes_[in[0]].member_names[in[1]] = in.text(2);
     } else if (op == Op::decorate) {
       nodes_[in[0]].decorations[Decoration{in[1]}] = in.size() > 2 ? in[2] : 1;
     } else if (op == Op::member_decorate) {

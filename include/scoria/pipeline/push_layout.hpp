@@ -1,0 +1,71 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <scoria/core/error.hpp>
+#include <scoria/pipeline/reflection.hpp>
+
+namespace scoria::detail {
+
+/// A kernel's push constants as one row of scalars, for calls to look up.
+class PushLayout {
+ public:
+  struct Scalar : ShaderScalar {
+    std::uint32_t member = 0;
+
+    [[nodiscard]] std::size_t end() const noexcept { return std::size_t{offset} + bytes; }
+  };
+
+  PushLayout() = default;
+
+  /// The block must fit the device.
+  explicit PushLayout(const Reflection& shader)
+      : first_from_(shader.push_constant_bytes), warned_(shader.push_constants.size()) {
+    for (std::uint32_t member = 0; member < shader.push_constants.size(); ++member) {
+      for (const ShaderScalar& scalar : shader.push_constants[member].scalars) scalars_.push_back({scalar, member});
+    }
+    by_offset_ = scalars_;
+    std::stable_sort(by_offset_.begin(), by_offset_.end(), [](auto& a, auto& b) { return a.offset < b.offset; });
+    std::uint32_t index = 0;
+    for (std::size_t offset = 0; offset < first_from_.size(); ++offset) {
+      while (index < by_offset_.size() && by_offset_[index].offset < offset) ++index;
+      first_from_[offset] = index;
+    }
+  }
+
+  /// In the order of declaration.
+  [[nodiscard]] const std::vector<Scalar>& scalars() const noexcept { return scalars_; }
+
+  /// The scalar that starts at `offset` or next after it; null if there is none.
+  [[nodiscard]] const Scalar* first_from(std::size_t offset) const noexcept {
+    return offset < first_from_.size() && first_from_[offset] < by_offset_.size() ? &by_offset_[first_from_[offset]]
+                                                                                  : nullptr;
+  }
+
+  /// Whether the byte is part of a scalar.
+  [[nodiscard]] bool is_filled(std::size_t offset) const noexcept {
+    return std::any_of(scalars_.begin(), scalars_.end(),
+                       [&](const Scalar& s) { return s.offset <= offset && offset < s.end(); });
+  }
+
+  /// True once for each member.
+  [[nodiscard]] bool is_first_warning(std::uint32_t member) const noexcept { return !warned_[member].exchange(true); }
+
+ private:
+  std::vector<Scalar> scalars_;
+  std::vector<Scalar> by_offset_;
+  std::vector<std::uint32_t> first_from_;
+  mutable std::vector<std::atomic<bool>> warned_;
+};
+
+/// "vec2 size at 8"
+[[nodiscard]] inline std::string describe(const ShaderPushConstant& member) {
+  return concat(member.type, member.name.empty() ? "" : " ", member.name, " at ", member.offset);
+}
+
+}  // namespace scoria::detail
