@@ -5,6 +5,7 @@
 #include <random>
 
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
 
 #include <scoria/memory/free_list.hpp>
 #include <scoria/memory/pool.hpp>
@@ -97,6 +98,28 @@ TEST_CASE("Many small buffers share a few allocations, which a trim returns") {
   buffers.clear();
   pool.trim();
   CHECK(fake.allocated_bytes() == 0);
+}
+
+TEST_CASE("The pool keeps at most a quarter of the memory that there is in empty blocks") {
+  const bool heap_tells = GENERATE(true, false);
+  FakeDriver fake(FakeDevice{.memory_types = {{local, (heap_tells ? 64 : 4096) * mebibyte}, {visible | coherent}}});
+  Gpu gpu(fake);
+  fake.limit_memory(64 * mebibyte);
+  std::vector<Buffer<char>> buffers;
+  CHECK(refuses(
+      [&] {
+        while (buffers.size() < 100) buffers.emplace_back(gpu.device, 3 * mebibyte);
+      },
+      ErrorKind::out_of_memory));
+  CHECK(fake.allocated_bytes() > 60 * mebibyte);
+  buffers.clear();
+  CHECK(fake.allocated_bytes() <= 17 * mebibyte);
+
+  buffers.emplace_back(gpu.device, 10 * mebibyte);
+  buffers.clear();
+  const std::uint64_t allocations = fake.calls("vkAllocateMemory");
+  buffers.emplace_back(gpu.device, 10 * mebibyte);
+  CHECK(fake.calls("vkAllocateMemory") == allocations);
 }
 
 TEST_CASE("Memory that only unfinished work holds is waited for, not reported as full") {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -48,11 +49,14 @@ namespace scoria::detail {
   return types;
 }
 
-/// Cuts resources from large blocks of device memory. Empty blocks are kept for reuse until they are trimmed or a
-/// request fits none of them.
+/// Cuts resources from large blocks of device memory. A bounded amount of empty blocks is kept for reuse, until they
+/// are trimmed or a request fits none of them.
 class BlockAllocator final : public Allocator {
  public:
-  explicit BlockAllocator(const DeviceState& device) noexcept : device_(device) {}
+  explicit BlockAllocator(const DeviceState& device) noexcept : device_(device) {
+    const VkPhysicalDeviceMemoryProperties& memory = device.info().memory;
+    for (std::uint32_t heap = 0; heap < memory.memoryHeapCount; ++heap) room_[heap] = memory.memoryHeaps[heap].size;
+  }
 
   [[nodiscard]] Allocation allocate(const AllocationRequest& request) override {
     const std::lock_guard lock(mutex_);
@@ -69,8 +73,10 @@ class BlockAllocator final : public Allocator {
 
   void free(const Allocation& allocation) noexcept override {
     const std::lock_guard lock(mutex_);
-    static_cast<Block*>(allocation.token)->space.give_back(allocation.offset, allocation.size);
+    Block& block = *static_cast<Block*>(allocation.token);
+    block.space.give_back(allocation.offset, allocation.size);
     --allocations_;
+    if (block.space.used() == 0) keep_empty(block);
   }
 
   void trim() {
@@ -90,11 +96,7 @@ class BlockAllocator final : public Allocator {
 
   [[nodiscard]] VkDeviceSize reserved_in(std::uint32_t heap) const {
     const std::lock_guard lock(mutex_);
-    VkDeviceSize bytes = 0;
-    for (const Block& block : blocks_) {
-      if (device_.info().memory.memoryTypes[block.kind.type].heapIndex == heap) bytes += block.space.size();
-    }
-    return bytes;
+    return bytes_in(heap);
   }
 
  private:
@@ -110,10 +112,48 @@ class BlockAllocator final : public Allocator {
     Handle<VkDeviceMemory> memory;
     std::byte* mapped;
     FreeList space;
+    std::uint64_t emptied = 0;  ///< Counts up with each block that becomes empty.
   };
 
   static constexpr VkDeviceSize smallest_block = VkDeviceSize{4} << 20U;
   static constexpr VkDeviceSize largest_shared_block = VkDeviceSize{64} << 20U;
+  static constexpr VkDeviceSize most_kept_of_host = VkDeviceSize{1} << 30U;
+
+  [[nodiscard]] std::uint32_t heap_of(Kind kind) const noexcept {
+    return device_.info().memory.memoryTypes[kind.type].heapIndex;
+  }
+
+  [[nodiscard]] VkDeviceSize bytes_in(std::uint32_t heap) const noexcept {
+    VkDeviceSize bytes = 0;
+    for (const Block& block : blocks_) bytes += heap_of(block.kind) == heap ? block.space.size() : 0;
+    return bytes;
+  }
+
+  /// The host's memory is also what the driver compiles in, and what the rest of the program runs in.
+  [[nodiscard]] VkDeviceSize most_kept(std::uint32_t heap) const noexcept {
+    const DeviceInfo& about = device_.info();
+    const bool hosts = about.type != DeviceType::discrete_gpu ||
+                       (about.memory.memoryHeaps[heap].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) == 0;
+    return hosts ? (std::min)(room_[heap] / 4, most_kept_of_host) : room_[heap] / 4;
+  }
+
+  /// Frees the blocks that have been empty longest, until the heap's empty ones are within their bound.
+  void keep_empty(Block& emptied) noexcept {
+    const std::uint32_t heap = heap_of(emptied.kind);
+    const VkDeviceSize most = most_kept(heap);
+    emptied.emptied = emptied.space.size() <= most ? ++emptyings_ : 0;
+    for (;;) {
+      VkDeviceSize kept = 0;
+      auto oldest = blocks_.end();
+      for (auto block = blocks_.begin(); block != blocks_.end(); ++block) {
+        if (block->space.used() != 0 || heap_of(block->kind) != heap) continue;
+        kept += block->space.size();
+        if (oldest == blocks_.end() || block->emptied < oldest->emptied) oldest = block;
+      }
+      if (kept <= most) return;
+      blocks_.erase(oldest);
+    }
+  }
 
   Allocation allocate_from(std::uint32_t type, const AllocationRequest& request) {
     const Kind kind{type, request.image, request.memory != Memory::device};
@@ -151,12 +191,14 @@ class BlockAllocator final : public Allocator {
       if (error.kind() != ErrorKind::out_of_memory) throw;
     }
     blocks_.remove_if([](const Block& block) { return block.space.used() == 0; });
+    VkDeviceSize& room = room_[heap_of(kind)];
+    room = (std::min)(room, bytes_in(heap_of(kind)) + bytes);
     return add_block(kind, bytes);
   }
 
   Block& add_block(Kind kind, VkDeviceSize bytes) {
     const DeviceInfo& about = device_.info();
-    const VkDeviceSize heap = about.memory.memoryHeaps[about.memory.memoryTypes[kind.type].heapIndex].size;
+    const VkDeviceSize heap = about.memory.memoryHeaps[heap_of(kind)].size;
     if (bytes > heap) {
       fail(ErrorKind::out_of_memory, "Allocating ", bytes, " bytes failed: the heap holds ", heap,
            ". Work in smaller pieces.");
@@ -172,6 +214,7 @@ class BlockAllocator final : public Allocator {
       check(device_.vk.vkMapMemory(device_.handle.get(), memory.get(), 0, VK_WHOLE_SIZE, 0, &mapped), "vkMapMemory");
     }
     blocks_.push_back({kind, std::move(memory), static_cast<std::byte*>(mapped), FreeList(bytes)});
+    room_[heap_of(kind)] = (std::max)(room_[heap_of(kind)], bytes_in(heap_of(kind)));
     return blocks_.back();
   }
 
@@ -179,6 +222,9 @@ class BlockAllocator final : public Allocator {
   mutable std::mutex mutex_;
   std::list<Block> blocks_;
   std::uint64_t allocations_ = 0;
+  std::uint64_t emptyings_ = 0;
+  /// What each heap can give this process: its size, or less if the driver has refused before that.
+  std::array<VkDeviceSize, VK_MAX_MEMORY_HEAPS> room_{};
 };
 
 }  // namespace scoria::detail
