@@ -13,6 +13,14 @@
 
 namespace scoria::detail {
 
+/// Shaders index with 32 bits.
+inline void check_length(std::string_view call, std::string_view span, std::size_t size) {
+  if (size > UINT32_MAX) {
+    fail(ErrorKind::invalid_argument, call, ": ", span, " has ", size, " elements; the limit is ", UINT32_MAX,
+         ". Work in pieces.");
+  }
+}
+
 /// The checks of one call, which come before anything is recorded. Messages start with the call's name.
 class Call {
  public:
@@ -30,9 +38,8 @@ class Call {
     fail(ErrorKind::invalid_argument, name_, ": ", parts...);
   }
 
-  /// Shaders index with 32 bits.
   [[nodiscard]] std::uint32_t length(std::string_view span, std::size_t size) const {
-    if (size > UINT32_MAX) refuse(span, " has ", size, " elements; the limit is ", UINT32_MAX, ". Work in pieces.");
+    check_length(name_, span, size);
     return static_cast<std::uint32_t>(size);
   }
 

@@ -31,7 +31,7 @@ class UntypedReduce {
   void record(Commands& cmd, ReduceOperation operation, const ConstBytes& in, const Segments* segments,
               const Bytes& results, const ReduceOptions& options) const;
 
-  [[nodiscard]] std::size_t scratch_bytes(std::size_t count, const Segments* segments) const noexcept;
+  [[nodiscard]] std::size_t scratch_bytes(std::size_t count, const Segments* segments) const;
 
  private:
   Device device_;
@@ -77,10 +77,8 @@ class Reduce {
   }
 
   /// What a call on `count` elements takes from the list's scratch.
-  [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const noexcept {
-    return reduce_.scratch_bytes(count, nullptr);
-  }
-  [[nodiscard]] std::size_t scratch_bytes(std::size_t count, const Segments& segments) const noexcept {
+  [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const { return reduce_.scratch_bytes(count, nullptr); }
+  [[nodiscard]] std::size_t scratch_bytes(std::size_t count, const Segments& segments) const {
     return reduce_.scratch_bytes(count, &segments);
   }
 

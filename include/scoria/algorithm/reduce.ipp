@@ -46,8 +46,8 @@ SCORIA_DETAIL_INLINE void UntypedReduce::record(Commands& cmd, ReduceOperation o
   }
 }
 
-SCORIA_DETAIL_INLINE std::size_t UntypedReduce::scratch_bytes(std::size_t count,
-                                                              const Segments* segments) const noexcept {
+SCORIA_DETAIL_INLINE std::size_t UntypedReduce::scratch_bytes(std::size_t count, const Segments* segments) const {
+  check_length("Reduce", "the span for scratch_bytes", count);
   if (segments == nullptr) return whole_.scratch_bytes(count);
   return SegmentedReduce::scratch_bytes(count, SegmentedReduce::longest(*segments, count));
 }

@@ -27,7 +27,7 @@ class UntypedReduceByKey {
               const Bytes& run_keys, const Bytes& results, const Span<std::uint32_t>& runs,
               const ReduceByKeyOptions& options) const;
 
-  [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const noexcept;
+  [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const;
 
  private:
   static std::size_t offset_bytes(std::size_t count) noexcept;
@@ -66,7 +66,7 @@ class ReduceByKey {
   }
 
   /// What a call on `count` pairs takes from the list's scratch.
-  [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const noexcept { return reduce_.scratch_bytes(count); }
+  [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const { return reduce_.scratch_bytes(count); }
 
  private:
   void record(Commands& cmd, detail::ReduceOperation operation, const Span<const Key>& keys,

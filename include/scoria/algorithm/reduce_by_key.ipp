@@ -45,7 +45,8 @@ SCORIA_DETAIL_INLINE void UntypedReduceByKey::record(Commands& cmd, ReduceOperat
                  capacity, runs, pyramid.span());
 }
 
-SCORIA_DETAIL_INLINE std::size_t UntypedReduceByKey::scratch_bytes(std::size_t count) const noexcept {
+SCORIA_DETAIL_INLINE std::size_t UntypedReduceByKey::scratch_bytes(std::size_t count) const {
+  check_length("ReduceByKey", "the span for scratch_bytes", count);
   return offset_bytes(count) + runs_.scratch_bytes(count) + SegmentedReduce::scratch_bytes(count, count);
 }
 

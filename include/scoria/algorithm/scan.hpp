@@ -21,7 +21,7 @@ class UntypedScan {
 
   void record(Commands& cmd, const ConstBytes& in, const Bytes& out, const ScanOptions& options, bool inclusive) const;
 
-  [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const noexcept;
+  [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const;
 
  private:
   Device device_;
@@ -51,7 +51,7 @@ class Scan {
   }
 
   /// What a call on `count` elements takes from the list's scratch.
-  [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const noexcept { return scan_.scratch_bytes(count); }
+  [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const { return scan_.scratch_bytes(count); }
 
  private:
   static ScanTuning tuning_for(const Device& device) {

@@ -33,7 +33,8 @@ SCORIA_DETAIL_INLINE void UntypedScan::record(Commands& cmd, const ConstBytes& i
   });
 }
 
-SCORIA_DETAIL_INLINE std::size_t UntypedScan::scratch_bytes(std::size_t count) const noexcept {
+SCORIA_DETAIL_INLINE std::size_t UntypedScan::scratch_bytes(std::size_t count) const {
+  check_length("Scan", "the span for scratch_bytes", count);
   return look_back_.board_bytes(count);
 }
 

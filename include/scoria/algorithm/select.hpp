@@ -28,7 +28,7 @@ class UntypedSelect {
   void record(Commands& cmd, const ConstBytes& in, const ConstWords& flags, const Bytes& out,
               const Span<std::uint32_t>& kept, const SelectOptions& options) const;
 
-  [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const noexcept;
+  [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const;
 
  private:
   [[nodiscard]] KernelOptions kernel_options() const;
@@ -66,7 +66,7 @@ class Select {
   }
 
   /// What a call on `count` elements takes from the list's scratch.
-  [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const noexcept { return flagged_.scratch_bytes(count); }
+  [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const { return flagged_.scratch_bytes(count); }
 
  private:
   detail::UntypedSelect flagged_;

@@ -43,7 +43,8 @@ SCORIA_DETAIL_INLINE void UntypedSelect::record(Commands& cmd, const ConstBytes&
   });
 }
 
-SCORIA_DETAIL_INLINE std::size_t UntypedSelect::scratch_bytes(std::size_t count) const noexcept {
+SCORIA_DETAIL_INLINE std::size_t UntypedSelect::scratch_bytes(std::size_t count) const {
+  check_length("Select", "the span for scratch_bytes", count);
   return look_back_.board_bytes(count);
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include <scoria/core/linkage.hpp>
+#include <scoria/core/timeout.hpp>
 #include <scoria/device/device.hpp>
 #include <scoria/device/resource.hpp>
 #include <scoria/device/semaphore_point.hpp>
@@ -26,7 +27,7 @@ class Event {
 
   void wait() const;
   /// False if the time ran out first.
-  [[nodiscard]] bool wait_for(std::chrono::nanoseconds timeout) const;
+  [[nodiscard]] bool wait_for(Timeout timeout) const;
   [[nodiscard]] bool ready() const;
 
   /// The timeline semaphore and value that a host's own submission can wait on; null for a default Event.

@@ -19,7 +19,7 @@ SCORIA_DETAIL_INLINE Event& Event::operator=(Event other) noexcept {
 
 SCORIA_DETAIL_INLINE void Event::wait() const { static_cast<void>(wait_for(detail::Scheduler::forever)); }
 
-SCORIA_DETAIL_INLINE bool Event::wait_for(std::chrono::nanoseconds timeout) const {
+SCORIA_DETAIL_INLINE bool Event::wait_for(Timeout timeout) const {
   if (device_ && !device_->state().scheduler.wait(point_, timeout)) return false;
   if (delivery_) delivery_->run();
   return true;

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <new>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <scoria/fft/options.hpp>
@@ -59,6 +61,24 @@ template <class T>
   return values;
 }
 
+/// The first `bins` of the frequencies of a transform; those from `negative` on are below 0.
+[[nodiscard]] inline std::vector<double> frequencies(std::string_view call, std::size_t length, double spacing,
+                                                     std::size_t bins, std::size_t negative) {
+  check_shape({length});
+  if (length > UINT32_MAX) {
+    fail(ErrorKind::invalid_argument, call, ": the length is ", length, "; the limit is ", UINT32_MAX, ".");
+  }
+  std::vector<double> values;
+  try {
+    values.resize(bins);
+  } catch (const std::bad_alloc&) {
+    fail(ErrorKind::out_of_memory, call, ": the host has no room for ", bins * sizeof(double), " bytes.");
+  }
+  const auto n = static_cast<double>(length);
+  for (std::size_t i = 0; i < bins; ++i) values[i] = (static_cast<double>(i) - (i < negative ? 0 : n)) / (n * spacing);
+  return values;
+}
+
 }  // namespace detail
 
 /// The shape of the spectrum of a real signal that is transformed along its last axis.
@@ -97,21 +117,12 @@ template <class T>
 
 /// NumPy's `fftfreq`: the frequency of each bin, for samples that are `spacing` apart.
 [[nodiscard]] inline std::vector<double> fft_frequencies(Length length, double spacing = 1) {
-  detail::check_shape({length});
-  const auto n = static_cast<double>(length);
-  std::vector<double> frequencies(length);
-  for (std::size_t i = 0; i < length; ++i) {
-    frequencies[i] = (static_cast<double>(i) - (i < (length + 1) / 2 ? 0 : n)) / (n * spacing);
-  }
-  return frequencies;
+  return detail::frequencies("fft_frequencies", length, spacing, length, length - length / 2);
 }
 
 /// NumPy's `rfftfreq`.
 [[nodiscard]] inline std::vector<double> real_fft_frequencies(Length length, double spacing = 1) {
-  std::vector<double> frequencies = fft_frequencies(length, spacing);
-  frequencies.resize(length / 2 + 1);
-  if (length % 2 == 0) frequencies.back() = -frequencies.back();
-  return frequencies;
+  return detail::frequencies("real_fft_frequencies", length, spacing, length / 2 + 1, length);
 }
 
 /// NumPy's `fftshift` on each array of `shape` in `values`. On the device, use FftOptions::centered.

@@ -12,6 +12,7 @@
 
 #include <scoria/command/queue.hpp>
 #include <scoria/core/linkage.hpp>
+#include <scoria/core/timeout.hpp>
 #include <scoria/query/counters.hpp>
 
 namespace scoria {
@@ -31,7 +32,7 @@ struct CounterOptions {
   /// Their inputs are measured too.
   std::vector<DerivedCounter> derived = {};
   /// How long to wait for another program's profiling lock.
-  std::chrono::nanoseconds lock_timeout = std::chrono::seconds(1);
+  Timeout lock_timeout = std::chrono::seconds(1);
 };
 
 struct CounterResults {
@@ -44,7 +45,7 @@ struct CounterResults {
 /// The device's profiling lock, which must be held while counter queries are recorded and run.
 class ProfilingLock {
  public:
-  ProfilingLock(const Device& device, std::chrono::nanoseconds timeout);
+  ProfilingLock(const Device& device, Timeout timeout);
   ProfilingLock(const ProfilingLock&) = delete;
   ProfilingLock& operator=(const ProfilingLock&) = delete;
   ~ProfilingLock();

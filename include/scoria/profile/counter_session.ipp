@@ -24,8 +24,7 @@ SCORIA_DETAIL_INLINE const CounterValue& CounterResults::operator[](std::string_
   detail::fail(ErrorKind::invalid_argument, "The counter \"", name, "\" was not measured. Add it to CounterOptions.");
 }
 
-SCORIA_DETAIL_INLINE ProfilingLock::ProfilingLock(const Device& device, std::chrono::nanoseconds timeout)
-    : device_(device) {
+SCORIA_DETAIL_INLINE ProfilingLock::ProfilingLock(const Device& device, Timeout timeout) : device_(device) {
   detail::require_feature(device.state(), Feature::performance_counters, "The profiling lock");
   const VkAcquireProfilingLockInfoKHR info{VK_STRUCTURE_TYPE_ACQUIRE_PROFILING_LOCK_INFO_KHR, nullptr, 0,
                                            static_cast<std::uint64_t>(std::max<std::int64_t>(timeout.count(), 0))};

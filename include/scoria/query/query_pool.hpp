@@ -15,6 +15,10 @@
 #include <scoria/query/kinds.hpp>
 
 namespace scoria {
+
+/// The most queries of one pool. Vulkan has no limit, but lavapipe crashes on a pool of 2^32 - 1.
+inline constexpr std::uint32_t query_pool_limit = 1U << 24U;
+
 namespace detail {
 
 struct QueryPoolRecord : Resource {

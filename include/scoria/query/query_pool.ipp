@@ -7,6 +7,10 @@ namespace scoria::detail {
 
 SCORIA_DETAIL_INLINE Handle<VkQueryPool> create_query_pool(const DeviceState& device,
                                                            const VkQueryPoolCreateInfo& info) {
+  if (info.queryCount > query_pool_limit) {
+    fail(ErrorKind::invalid_argument, "A query pool of ", info.queryCount, " queries was asked for; the limit is ",
+         query_pool_limit, ". Use several pools.");
+  }
   auto pool = device.create(device.vk.vkCreateQueryPool, device.vk.vkDestroyQueryPool, info, "vkCreateQueryPool");
   if (device.features.contains(Feature::host_query_reset)) {
     device.vk.vkResetQueryPool(device.handle.get(), pool.get(), 0, info.queryCount);
