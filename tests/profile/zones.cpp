@@ -64,6 +64,45 @@ TEST_CASE("The report gives count, median, share and rate of zones, steps and ke
   CHECK(profiler.report().zones.empty());
 }
 
+TEST_CASE("The report gives no rate for work that may touch less than it declares") {
+  CountedClock clock;
+  const Gpu gpu(clock.fake);
+  const Profiler profiler(gpu.device);
+  const Kernel add_one(gpu.device, spirv::add_one);
+  const Blend blend(gpu.device);
+  const Buffer<std::uint32_t> data = gpu.queue.upload(Words(1024, 1));
+  const Buffer<std::uint32_t> other(gpu.device, 1024);
+  const Image<float, 2> image(gpu.device, {8, 8});
+  gpu.queue
+      .submit([&](Commands& cmd) {
+        const auto all = profiler.zone(cmd, "all");
+        const auto in_zone = [&](std::string_view name, auto record) {
+          const auto zone = profiler.zone(cmd, name);
+          record();
+        };
+        in_zone("whole", [&] {
+          cmd.copy(data, other);
+          cmd.fill(other, 1U);
+          cmd.clear(image);
+          add_one(cmd, Threads{1024}, data);
+        });
+        in_zone("part", [&] { add_one(cmd, Threads{64}, data); });
+        in_zone("indirect", [&] { add_one(cmd, Indirect{other.subspan(0, 3)}, data); });
+        in_zone("address", [&] { blend(cmd, data, other); });
+        in_zone("region", [&] { cmd.copy(data.subspan(0, 4), image.region({0, 0}, {2, 2})); });
+      })
+      .wait();
+  const ProfileReport report = profiler.report();
+  REQUIRE(report.zones.size() == 14);
+  for (const ZoneStatistics& zone : report.zones) {
+    INFO(zone.path);
+    CHECK(zone.bytes > 0);
+    CHECK(zone.touches_all == zone.path.starts_with("all/whole"));
+  }
+  CHECK(report.find("all/whole")->gigabytes_per_second() > 0);
+  CHECK(report.find("all/part")->gigabytes_per_second() == 0);
+}
+
 /// Records a random nest and works out what each place in it must come to.
 struct RandomNest {
   const Profiler& profiler;

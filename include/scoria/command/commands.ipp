@@ -238,6 +238,7 @@ SCORIA_DETAIL_INLINE VkCommandBuffer Commands::begin_command(std::string_view na
   list.tracker.order(accesses, images);
   for (const auto& observer : list.observers) observer->begin_command(*this, {name, accesses, images});
   list.recording->bound.begin_command();
+  list.recording->touches_all = false;
   return list.recording->buffer.handle;
 }
 

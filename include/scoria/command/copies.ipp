@@ -11,6 +11,7 @@
 #include <scoria/command/bulk_copy.hpp>
 #include <scoria/command/commands.hpp>
 #include <scoria/command/image_commands.hpp>
+#include <scoria/command/recording.hpp>
 #include <scoria/device/selection.hpp>
 
 namespace scoria {
@@ -19,6 +20,10 @@ namespace detail {
 
 [[nodiscard]] inline const VkQueueFamilyProperties& queue_family(const Commands& cmd) {
   return cmd.device().info().queue_families[cmd.family()];
+}
+
+[[nodiscard]] inline bool is_whole(const ImageRegion& region) {
+  return region.size() == ImageRegion(region.view()).size();
 }
 
 /// Null if Vulkan's own command is the better one for these ranges.
@@ -36,6 +41,7 @@ SCORIA_DETAIL_INLINE void copy_bytes(Commands& cmd, const ByteRange& from, const
   const Stage stage = shader != nullptr ? Stage::compute : Stage::transfer;
   const std::array accesses{BufferAccess{from, Access::read, stage}, BufferAccess{to, Access::write, stage}};
   cmd.declare("copy", accesses, [&](VkCommandBuffer buffer) {
+    cmd.recording().touches_all = true;
     if (shader != nullptr) return shader->record(buffer, from.address(), to);
     const VkBufferCopy region{from.offset, to.offset, to.size};
     cmd.device().functions().vkCmdCopyBuffer(buffer, from.handle(), to.handle(), 1, &region);
@@ -70,6 +76,7 @@ SCORIA_DETAIL_INLINE void fill_bytes(Commands& cmd, const ByteRange& to, std::sp
   }
   if (!is_words) return fill_by_copies(cmd, to, pattern);
   cmd.declare("fill", std::array{BufferAccess{to, Access::write, Stage::transfer}}, [&](VkCommandBuffer buffer) {
+    cmd.recording().touches_all = true;
     cmd.device().functions().vkCmdFillBuffer(buffer, to.handle(), to.offset, to.size,
                                              std::bit_cast<std::uint32_t>(word));
   });
@@ -93,6 +100,7 @@ inline void copy_texels(Commands& cmd, const ByteRange& range, const ImageRegion
   if (range.size == 0) return;
   const std::array buffers{BufferAccess{range, inward ? Access::read : Access::write, Stage::transfer}};
   cmd.declare("copy", buffers, images, [&](VkCommandBuffer buffer) {
+    cmd.recording().touches_all = is_whole(region);
     VkImage image = region.view().handle();
     const DeviceFunctions& vk = cmd.device().functions();
     if (inward) return vk.vkCmdCopyBufferToImage(buffer, range.handle(), image, images[0].layout, 1, &texels);
@@ -125,6 +133,7 @@ SCORIA_DETAIL_INLINE void Commands::copy(const ImageRegion& from, const ImageReg
   if (to.size() == 0) return;
   if (from.view().handle() == to.view().handle()) return detail::copy_through_scratch(*this, from, to);
   declare("copy", {}, images, [&](VkCommandBuffer buffer) {
+    recording().touches_all = detail::is_whole(from) && detail::is_whole(to);
     device_.functions().vkCmdCopyImage(buffer, from.view().handle(), images[0].layout, to.view().handle(),
                                        images[1].layout, 1, &region);
   });
@@ -136,6 +145,7 @@ SCORIA_DETAIL_INLINE void Commands::clear(const ImageView& image, const Color& c
   const VkClearColorValue value = color.value_for(*image.record()->format);
   const std::array images{ImageAccess{&image, Access::write, Stage::transfer, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL}};
   declare("clear", {}, images, [&](VkCommandBuffer buffer) {
+    recording().touches_all = image.level_count() == 1;
     device_.functions().vkCmdClearColorImage(buffer, image.handle(), images[0].layout, &value, 1,
                                              &image.subresources());
   });

@@ -113,6 +113,8 @@ struct Recording {
   CommandBuffer buffer;                 ///< Without a pool, it is the host's.
   CommandBufferStock* stock = nullptr;  ///< Where it came from.
   bool replayed = false;                ///< It is a CommandList's.
+  /// The command being recorded sets this if it is known to touch all that it declares.
+  bool touches_all = false;
   std::shared_ptr<ListWatcher> watcher;
   DescriptorArena descriptors;
   BoundPipeline bound;

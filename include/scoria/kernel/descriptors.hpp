@@ -78,6 +78,18 @@ class Descriptors {
         {.image = {use_sampler(binding, &sampler).sampler.get(), VK_NULL_HANDLE, VK_IMAGE_LAYOUT_UNDEFINED}});
   }
 
+  /// Whether there is a thread for each element or texel of every binding.
+  [[nodiscard]] bool is_covered_by(std::uint64_t threads) {
+    for (std::size_t i = 0; i < infos_.size(); ++i) {
+      const ShaderBinding& binding = binding_at(i);
+      if (binding.type < VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER) continue;
+      const VkDeviceSize rest = infos_[i].buffer.range - binding.fixed_bytes;
+      if (binding.element_bytes == 0 ? rest != 0 : rest / binding.element_bytes > threads) return false;
+    }
+    return std::all_of(images.begin(), images.end(),
+                       [&](const ImageAccess& use) { return ImageRegion(*use.image).size() <= threads; });
+  }
+
   void check_complete() const {
     if (infos_.size() == pipeline_.slots.size()) return;
     refuse(binding_at(infos_.size()), "has no argument: the shader's bindings take ", pipeline_.slots.size(), ", but ",

@@ -39,6 +39,7 @@ class Dispatch {
     const VkDeviceAddress address = use.range.address();
     push_.add(std::as_bytes(std::span(&address, 1)), alignof(VkDeviceAddress), PushKind::address, position);
     descriptors_.buffers.push_back(use);
+    has_addresses_ = true;
   }
 
   void end_arguments() {
@@ -99,22 +100,35 @@ class Dispatch {
       if (n[axis] > group_limit(axis)) refuse_groups(n[axis], axis);
     }
     if (n[0] == 0 || n[1] == 0 || n[2] == 0) return;
-    record([&](VkCommandBuffer buffer) { vk().vkCmdDispatch(buffer, n[0], n[1], n[2]); });
+    record([&](VkCommandBuffer buffer, Recording& list) {
+      vk().vkCmdDispatch(buffer, n[0], n[1], n[2]);
+      if (list.watcher) list.touches_all = touches_all(n);
+    });
+  }
+
+  /// Nothing tells how far a shader reaches from an address.
+  [[nodiscard]] bool touches_all(const std::array<std::uint32_t, 3>& groups) {
+    const auto& local = pipeline_.reflection.local_size;
+    const std::uint64_t layers = std::uint64_t{groups[2]} * local[0] * local[1] * local[2];
+    return !has_addresses_ && descriptors_.is_covered_by(layers * groups[0] * groups[1]);
   }
 
   void launch_indirect(const ByteRange& groups) {
     descriptors_.buffers.push_back({groups, Access::read, Stage::indirect});
-    record([&](VkCommandBuffer buffer) { vk().vkCmdDispatchIndirect(buffer, groups.handle(), groups.offset); });
+    record([&](VkCommandBuffer buffer, Recording& /*list*/) {
+      vk().vkCmdDispatchIndirect(buffer, groups.handle(), groups.offset);
+    });
   }
 
   template <class Start>
   void record(Start start) {
     descriptors_.prepare();
     cmd_.declare(pipeline_.name, descriptors_.buffers, descriptors_.images, [&](VkCommandBuffer buffer) {
-      if (cmd_.recording().bound.change_to(pipeline_.pipeline.get())) pipeline_.bind(vk(), buffer);
+      Recording& list = cmd_.recording();
+      if (list.bound.change_to(pipeline_.pipeline.get())) pipeline_.bind(vk(), buffer);
       pipeline_.push(vk(), buffer, push_.data());
       descriptors_.bind(buffer);
-      start(buffer);
+      start(buffer, list);
     });
   }
 
@@ -122,6 +136,7 @@ class Dispatch {
   const Pipeline& pipeline_;
   Descriptors descriptors_;
   PushConstants push_;
+  bool has_addresses_ = false;
 };
 
 }  // namespace scoria::detail

@@ -135,7 +135,7 @@ class Collector {
     for (const StampedSpan& span : run.stamps->spans) {
       if (ticks[span.begin] == 0 || ticks[span.end] == 0) continue;
       const TraceEvent event{span.place, run.track, time_at(span.begin), time_at(span.end), span.bytes};
-      tree_.add_run(span.place, static_cast<std::uint64_t>(event.end - event.begin), span.bytes);
+      tree_.add_run(span.place, static_cast<std::uint64_t>(event.end - event.begin), span.bytes, span.touches_all);
       trace_.add(event);
       track = {(std::max)(track.submission, run.submission), (std::max)(track.time, event.end)};
     }

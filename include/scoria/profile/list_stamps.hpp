@@ -53,6 +53,7 @@ struct StampedSpan {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
   std::uint64_t bytes = 0;
+  bool touches_all = true;
 };
 
 /// The timestamps of one list, and what lies between them.

@@ -24,9 +24,12 @@ struct ZoneStatistics {
   double share = 0;
   /// What the commands in it declared that they read plus what they write, over all runs.
   std::uint64_t bytes = 0;
+  /// Whether every command in it is known to touch all that it declares. If not, `bytes` is only a bound.
+  bool touches_all = true;
 
+  /// 0 unless `touches_all`.
   [[nodiscard]] double gigabytes_per_second() const noexcept {
-    return total_nanoseconds > 0 ? static_cast<double>(bytes) / total_nanoseconds : 0;
+    return touches_all && total_nanoseconds > 0 ? static_cast<double>(bytes) / total_nanoseconds : 0;
   }
 };
 

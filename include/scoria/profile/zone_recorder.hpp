@@ -75,8 +75,9 @@ class ZoneRecorder final : public Observer, public ListWatcher {
     stamps_->spans[command_].bytes = declared_bytes(command);
   }
 
-  void end_command(Commands& /*cmd*/) override {
+  void end_command(Commands& cmd) override {
     if (!is_open(command_)) return;
+    stamps_->spans[command_].touches_all = cmd.recording().touches_all;
     stamp();
     close(command_);
   }
@@ -159,7 +160,11 @@ class ZoneRecorder final : public Observer, public ListWatcher {
       StampedSpan& inner = stamps_->spans[open_.back()];
       open_.pop_back();
       inner.end = stamps_->count() - 1;
-      if (!open_.empty()) stamps_->spans[open_.back()].bytes += inner.bytes;
+      if (!open_.empty()) {
+        StampedSpan& outer = stamps_->spans[open_.back()];
+        outer.bytes += inner.bytes;
+        outer.touches_all &= inner.touches_all;
+      }
       if (labels_) device_.physical.functions().vkCmdEndDebugUtilsLabelEXT(buffer_);
     }
   }

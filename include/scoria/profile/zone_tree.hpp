@@ -33,12 +33,13 @@ class ZoneTree {
 
   [[nodiscard]] const std::string& name(std::uint32_t place) const noexcept { return nodes_[place].name; }
 
-  void add_run(std::uint32_t place, std::uint64_t nanoseconds, std::uint64_t bytes) {
+  void add_run(std::uint32_t place, std::uint64_t nanoseconds, std::uint64_t bytes, bool touches_all) {
     Runs& runs = nodes_[place].runs;
     if (runs.latest.size() < median_of_) runs.latest.push_back(0);
     runs.latest[runs.count++ % median_of_] = nanoseconds;
     runs.nanoseconds += nanoseconds;
     runs.bytes += bytes;
+    runs.touches_all &= touches_all;
   }
 
   /// The places stay: recorded lists refer to them.
@@ -59,6 +60,7 @@ class ZoneTree {
     std::uint64_t count = 0;
     std::uint64_t nanoseconds = 0;
     std::uint64_t bytes = 0;
+    bool touches_all = true;
     std::vector<std::uint64_t> latest;
   };
 
@@ -81,7 +83,7 @@ class ZoneTree {
       const auto total = static_cast<double>(node.runs.nanoseconds);
       if (node.runs.count != 0) {
         report.zones.push_back({node.name, path, depth, node.runs.count, total, median(node.runs.latest),
-                                whole > 0 ? total / whole : 0, node.runs.bytes});
+                                whole > 0 ? total / whole : 0, node.runs.bytes, node.runs.touches_all});
       }
       add_children(report, child, path + '/', depth + 1, whole);
     }
