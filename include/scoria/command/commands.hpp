@@ -28,6 +28,8 @@ void copy_bytes(Commands& cmd, const ByteRange& from, const ByteRange& to);
 void copy_elements(Commands& cmd, const ByteRange& range, const ImageRegion& region, Access access,
                    std::size_t element_bytes);
 void fill_bytes(Commands& cmd, const ByteRange& to, std::span<const std::byte> pattern);
+/// No step that `observer` has heard begin may be open.
+void stop_observing(Commands& cmd, const Observer& observer) noexcept;
 
 }  // namespace detail
 
@@ -202,6 +204,7 @@ class Commands {
 
  private:
   friend class Queue;
+  friend void detail::stop_observing(Commands& cmd, const Observer& observer) noexcept;
 
   /// The opening barrier is what makes the lists of a queue run in order.
   Commands(const Device& device, std::shared_ptr<detail::Recording> recording, const Scope& after);

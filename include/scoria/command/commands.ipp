@@ -171,6 +171,10 @@ SCORIA_DETAIL_INLINE void Commands::observe(std::shared_ptr<Observer> observer) 
   open().observers.push_back(std::move(observer));
 }
 
+SCORIA_DETAIL_INLINE void detail::stop_observing(Commands& cmd, const Observer& observer) noexcept {
+  if (cmd.state_) std::erase_if(cmd.state_->observers, [&](const auto& known) { return known.get() == &observer; });
+}
+
 SCORIA_DETAIL_INLINE detail::Recording& Commands::recording() const { return *open().recording; }
 
 SCORIA_DETAIL_INLINE void Commands::check_usable(std::string_view name, const ByteRange& range,

@@ -30,7 +30,8 @@ class StepStamper final : public Observer {
   void begin_step(Commands& /*cmd*/, std::string_view name) override {
     if (pool_ == nullptr) return;
     if (depth_ < 2) {
-      steps_.names.reserve(steps_.names.size() + 2);  // So that ending a step cannot fail.
+      // So that ending a step cannot fail.
+      if (steps_.names.capacity() < steps_.names.size() + 2) steps_.names.reserve(2 * steps_.names.size() + 2);
       open_[depth_] = name;
     }
     ++depth_;
@@ -51,8 +52,9 @@ class StepStamper final : public Observer {
     if (alone_) end_step(cmd);
   }
 
-  /// The list keeps its observers, so this one goes deaf.
-  StampedSteps stop() noexcept {
+  /// While a step is open the list must keep this observer, which then goes deaf.
+  StampedSteps stop(Commands& cmd) noexcept {
+    if (depth_ == 0) stop_observing(cmd, *this);
     pool_ = nullptr;
     return std::move(steps_);
   }
@@ -82,10 +84,10 @@ SCORIA_DETAIL_INLINE StampedSteps record_stamped(Commands& cmd, const QueryPool<
   try {
     record();
   } catch (...) {
-    stamper->stop();
+    stamper->stop(cmd);
     throw;
   }
-  StampedSteps steps = stamper->stop();
+  StampedSteps steps = stamper->stop(cmd);
   static_cast<void>(pool.record(cmd.device(), options.first, steps.stamps()));
   return steps;
 }

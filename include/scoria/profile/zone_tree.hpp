@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,13 +23,13 @@ class ZoneTree {
   explicit ZoneTree(std::uint32_t median_of) : nodes_(1), median_of_(median_of) {}
 
   [[nodiscard]] std::uint32_t place(std::uint32_t parent, std::string_view name) {
-    for (const std::uint32_t child : nodes_[parent].children) {
-      if (nodes_[child].name == name) return child;
-    }
+    if (const auto known = nodes_[parent].by_name.find(name); known != nodes_[parent].by_name.end())
+      return known->second;
     if (nodes_.size() > most_places && name != "(other)") return place(parent, "(other)");
     const auto child = static_cast<std::uint32_t>(nodes_.size());
     nodes_.emplace_back().name = name;
     nodes_[parent].children.push_back(child);
+    nodes_[parent].by_name.emplace(name, child);
     return child;
   }
 
@@ -67,6 +69,7 @@ class ZoneTree {
   struct Node {
     std::string name;
     std::vector<std::uint32_t> children;
+    std::map<std::string, std::uint32_t, std::less<>> by_name;
     Runs runs;
   };
 
