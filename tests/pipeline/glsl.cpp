@@ -31,6 +31,12 @@ TEST_CASE("defines reach the shader and cannot add lines to it") {
   CHECK(width_of(compile_glsl(source, {.defines = {{"WIDTH", "(HALF * 2)"}, {"HALF", 5u}}})) == 10);
   CHECK_THROWS_WITH(compile_glsl(source, {.defines = {{"WIDTH", "1\n#error"}}}), ContainsSubstring("line break"));
   CHECK_THROWS_WITH(compile_glsl(source, {.defines = {{"WIDTH=1", ""}}}), ContainsSubstring("not an identifier"));
+  CHECK(width_of(compile_glsl(
+            source, {.defines = {{"twice(x)", "(2*(x))"}, {"sum(a, b)", "a + b"}, {"WIDTH", "twice(sum(1, 2))"}}})) ==
+        6);
+  for (const char* head : {"f(x", "f(x) y", "(x)", "f(x\n)", "f(x))"}) {
+    CHECK_THROWS_WITH(compile_glsl(source, {.defines = {{head, "1"}}}), ContainsSubstring("not an identifier"));
+  }
 }
 
 TEST_CASE("CRLF and a byte-order mark give the same SPIR-V") {
@@ -59,6 +65,25 @@ TEST_CASE("a quoted include looks beside its file first") {
   folder.write("system/c.glsl", "#define C 20\n");
   CHECK(width_of(compile_glsl_file(folder.path() / "main.comp", {.include_directories = {folder.path() / "system"}})) ==
         21);
+}
+
+TEST_CASE("includes take backslashes and honour #pragma once") {
+  const TemporaryFolder folder;
+  const scoria::GlslOptions options{.include_directories = {folder.path()}};
+  folder.write("common/a.glsl", "// Once.\r\n # pragma once /* only\n*/\n#include \"b.glsl\"\nconst uint a = 3;");
+  folder.write("common/b.glsl", "#pragma once\n#include \"../common/a.glsl\"\nconst uint b = 4;\n");
+  folder.write("term.glsl", "#if 0\n#pragma once\n#endif\n/*\n#pragma once\n*/\n+ 10\n");
+  folder.write("bad.glsl", "\n#pragma once\nint x = missing;\n");
+  CHECK(width_of(compile_glsl(R"(#version 460
+    #include "common\a.glsl"
+    #include <common\b.glsl>
+    #include "common/a.glsl"
+    const uint WIDTH = a + b
+    #include <term.glsl>
+    #include <term.glsl>
+    ;)" + sized_by_width,
+                              options)) == 27);
+  CHECK_THROWS_WITH(compile_glsl("#version 460\n#include <bad.glsl>\n", options), ContainsSubstring("bad.glsl:3:"));
 }
 
 TEST_CASE("compile errors give the file and the line") {

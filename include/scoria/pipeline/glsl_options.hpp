@@ -8,7 +8,7 @@
 
 namespace scoria {
 
-/// `#define name value`, ahead of the source.
+/// `#define name value`, ahead of the source. The name may have parameters, as "twice(x)" has.
 struct Define {
   std::string name;
   std::string value;

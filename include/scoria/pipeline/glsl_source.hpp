@@ -7,6 +7,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <system_error>
+#include <utility>
 #include <vector>
 
 #include <scoria/core/error.hpp>
@@ -46,14 +48,22 @@ inline constexpr std::uintmax_t largest_glsl_file = std::uintmax_t{64} << 20;
   return source.starts_with("\xFF\xFE") || source.starts_with("\xFE\xFF");
 }
 
+/// An identifier, perhaps followed by a list of parameters, which the compiler checks.
+[[nodiscard]] inline bool is_macro_head(std::string_view head) {
+  const std::string letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
+  const std::size_t end = head.find_first_not_of(letters);
+  if (head.empty() || end == 0 || (head[0] >= '0' && head[0] <= '9')) return false;
+  return end == std::string_view::npos || (head[end] == '(' && head.ends_with(')') &&
+                                           head.find_first_not_of(letters + ", \t", end + 1) == head.size() - 1);
+}
+
 [[nodiscard]] inline std::string glsl_preamble(const std::vector<Define>& defines) {
-  constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
   std::string text = "#extension GL_GOOGLE_include_directive : enable\n";
   for (const Define& define : defines) {
     const std::string& name = define.name;
-    if (name.empty() || name.find_first_not_of(letters) != std::string::npos || (name[0] >= '0' && name[0] <= '9')) {
+    if (!is_macro_head(name)) {
       fail(ErrorKind::invalid_argument, "compile_glsl: the define \"", name,
-           "\" is not an identifier. Give a name and a value apart, as in {\"COUNT\", 4}.");
+           "\" is not an identifier, with or without parameters. Give a name and a value apart, as in {\"COUNT\", 4}.");
     }
     if (define.value.find_first_of("\r\n\\") != std::string::npos) {
       fail(ErrorKind::invalid_argument, "compile_glsl: the value of the define ", name,
@@ -69,15 +79,42 @@ struct GlslFile {
   std::string text;
 };
 
-/// The first file called `header` beside `includer`, if there is one, or in the directories.
+[[nodiscard]] inline bool is_pragma_once(std::string_view line) {
+  for (const std::string_view word : {"#", "pragma", "once", ""}) {
+    line.remove_prefix((std::min)(line.find_first_not_of(" \t"), line.size()));
+    if (!line.starts_with(word)) return false;
+    line.remove_prefix(word.size());
+  }
+  return line.empty() || line.starts_with("//") || line.starts_with("/*");
+}
+
+/// glslang ignores `#pragma once`, so that becomes an include guard. The preprocessor then knows if it is in effect.
+[[nodiscard]] inline std::string with_include_guard(std::string text, const std::filesystem::path& path) {
+  std::string guard;
+  for (std::size_t start = 0; start < text.size(); start = text.find('\n', start) + 1) {
+    if (!is_pragma_once(std::string_view(text).substr(start, text.find('\n', start) - start))) continue;
+    std::error_code error;
+    const std::filesystem::path real = std::filesystem::canonical(path, error);
+    guard = concat("SCORIA_ONCE_", checksum(utf8_of(error ? path : real)));
+    text.replace(start, text.find("once", start) + 4 - start, "#define " + guard);
+  }
+  return guard.empty() ? text : concat("#ifndef ", guard, "\n#line 1\n", text, "#endif\n");
+}
+
+/// The first file called `header` beside `includer`, if there is one, or in the directories. A backslash parts folders
+/// on every system, unless a file has one in its name.
 [[nodiscard]] inline std::optional<GlslFile> find_include(std::string_view header, std::string_view includer,
                                                           std::vector<std::filesystem::path> directories) {
   if (!includer.empty()) directories.insert(directories.begin(), path_from_utf8(includer).parent_path());
   for (const std::filesystem::path& directory : directories) {
     const std::filesystem::path path = directory / path_from_utf8(header);
-    if (auto text = read_file(path, largest_glsl_file)) return GlslFile{utf8_of(path), clean_glsl(*text)};
+    if (auto text = read_file(path, largest_glsl_file))
+      return GlslFile{utf8_of(path), with_include_guard(clean_glsl(*text), path)};
   }
-  return std::nullopt;
+  if (header.find('\\') == std::string_view::npos) return std::nullopt;
+  std::string portable(header);
+  std::replace(portable.begin(), portable.end(), '\\', '/');
+  return find_include(portable, "", std::move(directories));
 }
 
 /// The three lines by which a cached shader remembers one `#include`: what was asked, by whom, and what was found.
