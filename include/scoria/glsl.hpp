@@ -21,6 +21,7 @@ struct CompiledFile {
   std::vector<std::string> included;
 };
 
+/// It ignores SCORIA_CACHE_DIR, since a build needs `included`.
 [[nodiscard]] CompiledFile compile_file(const std::filesystem::path& path, const GlslOptions& options);
 
 }  // namespace detail
@@ -29,10 +30,8 @@ struct CompiledFile {
 [[nodiscard]] std::vector<std::uint32_t> compile_glsl(std::string_view source, const GlslOptions& options = {});
 
 /// The same for a file, beside which `#include "..."` looks first.
-[[nodiscard]] inline std::vector<std::uint32_t> compile_glsl_file(const std::filesystem::path& path,
-                                                                  const GlslOptions& options = {}) {
-  return detail::compile_file(path, options).words;
-}
+[[nodiscard]] std::vector<std::uint32_t> compile_glsl_file(const std::filesystem::path& path,
+                                                           const GlslOptions& options = {});
 
 }  // namespace scoria
 

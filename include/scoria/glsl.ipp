@@ -14,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include <scoria/core/environment.hpp>
 #include <scoria/core/error.hpp>
 #include <scoria/glsl.hpp>
 #include <scoria/pipeline/disk_cache.hpp>
@@ -127,6 +128,11 @@ class GlslIncluder final : public glslang::TShader::Includer {
   return words;
 }
 
+[[nodiscard]] inline GlslOptions with_default_cache(GlslOptions options) {
+  options.cache_directory = cache_directory_or_default(options.cache_directory);
+  return options;
+}
+
 SCORIA_DETAIL_GLSL_INLINE CompiledFile compile_file(const std::filesystem::path& path, const GlslOptions& options) {
   const std::optional<std::string> source = read_file(path, largest_glsl_file);
   if (!source) {
@@ -141,7 +147,12 @@ SCORIA_DETAIL_GLSL_INLINE CompiledFile compile_file(const std::filesystem::path&
 
 SCORIA_DETAIL_GLSL_INLINE std::vector<std::uint32_t> compile_glsl(std::string_view source, const GlslOptions& options) {
   detail::GlslIncluder includer(options);
-  return detail::compile_named(source, options.name, options, includer);
+  return detail::compile_named(source, options.name, detail::with_default_cache(options), includer);
+}
+
+SCORIA_DETAIL_GLSL_INLINE std::vector<std::uint32_t> compile_glsl_file(const std::filesystem::path& path,
+                                                                       const GlslOptions& options) {
+  return detail::compile_file(path, detail::with_default_cache(options)).words;
 }
 
 }  // namespace scoria

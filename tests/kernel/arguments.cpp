@@ -12,6 +12,7 @@
 #include <scoria/glsl.hpp>
 #include <scoria/kernel/kernel.hpp>
 
+#include "support/environment.hpp"
 #include "support/gpu.hpp"
 #include "support/host.hpp"
 #include "support/refusal.hpp"
@@ -335,4 +336,24 @@ TEST_CASE("compiled pipelines are kept on disk, and a damaged or foreign file ne
   CHECK(run(1) == 0);
   CHECK(run(1) > 0);
   CHECK(run(2) == 0);
+}
+
+TEST_CASE("SCORIA_CACHE_DIR turns the caches on where the program names no folder") {
+  const test::TemporaryFolder given;
+  const test::TemporaryFolder own;
+  const test::TemporaryFolder sources;
+  sources.write("file.comp", "#version 460\nvoid main() {}");
+  const test::ScopedVariable variable("SCORIA_CACHE_DIR", given.path().string());
+  const Words words = shader("void main() {}");
+  CHECK(given.entries().size() == 1);
+  static_cast<void>(compile_glsl_file(sources.path() / "file.comp"));
+  CHECK(given.entries().size() == 2);
+  static_cast<void>(Kernel(Gpu().device, words));
+  CHECK(given.entries().size() == 3);
+
+  const Words other =
+      compile_glsl("#version 450\nlayout(local_size_x = 2) in; void main() {}", {.cache_directory = own.path()});
+  static_cast<void>(Kernel(Gpu({.cache_directory = own.path()}).device, other));
+  CHECK(own.entries().size() == 2);
+  CHECK(given.entries().size() == 3);
 }

@@ -30,7 +30,7 @@ struct DeviceOptions {
   /// How many queues of each kind to create, if the device has that many.
   std::uint32_t compute_queues = 2;
   std::uint32_t transfer_queues = 2;
-  /// Where compiled pipelines and FFT plans are kept between runs. Empty: nowhere.
+  /// Where compiled pipelines and FFT plans are kept between runs. Empty: in SCORIA_CACHE_DIR, if that is set.
   std::filesystem::path cache_directory = {};
   /// Enables what the device has of `profiling_features` and `profiling_extensions`. Timing works without it.
   bool profiling = false;

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include <scoria/core/environment.hpp>
 #include <scoria/device/instance_state.hpp>
 #include <scoria/device/physical_device.hpp>
 #include <scoria/device/scheduler.hpp>
@@ -30,7 +31,7 @@ class DeviceState {
         features(host.features),
         extensions(host.extensions),
         pipeline_cache(host.pipeline_cache),
-        cache_directory(host.cache_directory),
+        cache_directory(cache_directory_or_default(host.cache_directory)),
         allocator(host.allocator),
         // A device that is the CPU needs the core that polling would take.
         scheduler(vk, host.device, std::chrono::microseconds(info().type == DeviceType::cpu ? 0 : 200)) {

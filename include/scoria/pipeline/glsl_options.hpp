@@ -25,7 +25,8 @@ struct GlslOptions {
   std::vector<std::filesystem::path> include_directories{};
   /// What error messages call a source that is not a file.
   std::string name = "shader";
-  /// Where to keep the SPIR-V between runs; empty for nowhere. An edit to any included file is noticed.
+  /// Where to keep the SPIR-V between runs. Empty: in SCORIA_CACHE_DIR, if that is set. An edit to any included file is
+  /// noticed.
   std::filesystem::path cache_directory{};
 };
 
