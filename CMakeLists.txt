@@ -1,5 +1,10 @@
 cmake_minimum_required(VERSION 3.21...3.25)
-project(scoria VERSION 0.1.0 DESCRIPTION "GPU compute on Vulkan: sort, scan, FFT and your own kernels" LANGUAGES CXX)
+
+file(STRINGS include/scoria/core/version.hpp scoria_version REGEX "^#define SCORIA_VERSION_[A-Z]+ [0-9]+")
+list(TRANSFORM scoria_version REPLACE "[^0-9]" "")
+list(JOIN scoria_version "." scoria_version)
+project(scoria VERSION ${scoria_version}
+  DESCRIPTION "GPU compute on Vulkan: sort, scan, FFT and your own kernels" LANGUAGES CXX)
 
 set(scoria_include_dir "${PROJECT_SOURCE_DIR}/include")
 set(scoria_hints "${PROJECT_SOURCE_DIR}/.deps/usr")

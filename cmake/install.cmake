@@ -8,7 +8,7 @@ set(config_dir "${CMAKE_INSTALL_DATADIR}/cmake/scoria")
 configure_package_config_file(cmake/scoria-config.cmake.in package/scoria-config.cmake
   INSTALL_DESTINATION "${config_dir}" PATH_VARS CMAKE_INSTALL_INCLUDEDIR NO_SET_AND_CHECK_MACRO
   NO_CHECK_REQUIRED_COMPONENTS_MACRO)
-write_basic_package_version_file(package/scoria-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+write_basic_package_version_file(package/scoria-config-version.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 
 install(DIRECTORY include/scoria TYPE INCLUDE)
 install(DIRECTORY cmake/sources DESTINATION "${config_dir}")

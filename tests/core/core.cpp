@@ -103,3 +103,8 @@ TEST_CASE("A small vector keeps its elements wherever it outgrows its own room")
     CHECK(std::vector(items.begin(), items.end()) == all);
   }
 }
+
+TEST_CASE("The version macros give the package's version") {
+  CHECK(scoria::detail::concat(SCORIA_VERSION / 10000, ".", SCORIA_VERSION / 100 % 100, ".", SCORIA_VERSION % 100) ==
+        TEST_PACKAGE_VERSION);
+}

@@ -12,5 +12,7 @@
 #include <volk.h>
 #endif
 
+#include <scoria/core/version.hpp>
+
 static_assert(VK_HEADER_VERSION_COMPLETE >= VK_MAKE_API_VERSION(0, 1, 3, 239),
               "Scoria needs Vulkan headers 1.3.239 or later");
