@@ -211,6 +211,8 @@ TEST_CASE("an image that does not fit its binding is refused") {
     CHECK(as_target(Image<float, 1>(gpu.device, {2}), "binding 1 (target) is a 2-D image"));
     CHECK(as_target(Image<float, 2>(gpu.device, {2, 2}, {.layers = 2}), "has 2 layers"));
     CHECK(as_target(Image<Rgba8, 2>(gpu.device, {2, 2}), "the qualifier rgba8"));
+    CHECK(as_target(Image<Rgba8, 2>(gpu.device, {2, 2}),
+                    "for r32f (VK_FORMAT_R32_SFLOAT), but argument 2 is VK_FORMAT_R8G8B8A8_UNORM"));
     CHECK(as_target(Image<float, 2>(gpu.device, {2, 2}, {.usage = VK_IMAGE_USAGE_SAMPLED_BIT}), "USAGE_STORAGE_BIT"));
     CHECK(as_target({}, "released"));
     const auto through = [&](const ImageView& image, const SamplerOptions& options, std::string_view words) {

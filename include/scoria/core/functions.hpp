@@ -30,6 +30,7 @@
   X(vkGetPhysicalDeviceExternalSemaphoreProperties) \
   X(vkGetPhysicalDeviceFeatures2) \
   X(vkGetPhysicalDeviceFormatProperties) \
+  X(vkGetPhysicalDeviceFormatProperties2) \
   X(vkGetPhysicalDeviceImageFormatProperties) \
   X(vkGetPhysicalDeviceMemoryProperties) \
   X(vkGetPhysicalDeviceMemoryProperties2) \

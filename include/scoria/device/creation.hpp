@@ -9,6 +9,7 @@
 
 #include <scoria/device/requirements.hpp>
 #include <scoria/device/selection.hpp>
+#include <scoria/device/spirv_features.hpp>
 #include <scoria/device/state.hpp>
 
 namespace scoria::detail {
@@ -87,6 +88,7 @@ namespace scoria::detail {
   }
   auto state = std::make_shared<DeviceState>(physical, made, false);
   state->handle = std::move(owner);
+  state->spirv_features = spirv_features_in(chain.head());
   return state;
 }
 
@@ -113,6 +115,7 @@ inline void check_host_queue(const DeviceInfo& info, const HostQueue& queue) {
       fail(ErrorKind::unsupported, "The host's device lacks Feature::", row.name,
            ". Enable what scoria::requirements lists, and pass it as HostDevice::features.");
     }
+    if (trusted_features.contains(row.feature)) continue;
     const bool is_core =
         row.extension == nullptr || (row.gathered.struct_bytes != 0 && info.api_version >= VK_API_VERSION_1_3);
     if (host.features.contains(row.feature) && !is_core && !contains(host.extensions, row.extension)) {

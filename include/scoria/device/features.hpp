@@ -55,6 +55,10 @@ enum class Feature {
   pipeline_statistics,
   performance_counters,
   pipeline_executable_info,
+  // On wherever the device has them, too.
+  integer_dot_product,
+  image_gather_extended,
+  uniform_buffer_nonuniform_indexing,
 };
 
 class FeatureSet {
@@ -146,6 +150,9 @@ inline constexpr std::array feature_table{
     SCORIA_DETAIL_1_0(pipeline_statistics, false, pipelineStatisticsQuery),
     SCORIA_DETAIL_KHR(performance_counters, PERFORMANCE_QUERY, PerformanceQuery, performanceCounterQueryPools, "VK_KHR_performance_query"),
     SCORIA_DETAIL_KHR(pipeline_executable_info, PIPELINE_EXECUTABLE_PROPERTIES, PipelineExecutableProperties, pipelineExecutableInfo, "VK_KHR_pipeline_executable_properties"),
+    SCORIA_DETAIL_1_X(3, integer_dot_product, SHADER_INTEGER_DOT_PRODUCT, ShaderIntegerDotProduct, shaderIntegerDotProduct, "VK_KHR_shader_integer_dot_product"),
+    SCORIA_DETAIL_1_0(image_gather_extended, true, shaderImageGatherExtended),
+    SCORIA_DETAIL_1_X(2, uniform_buffer_nonuniform_indexing, DESCRIPTOR_INDEXING, DescriptorIndexing, shaderUniformBufferArrayNonUniformIndexing, nullptr),
 };
 // clang-format on
 
@@ -162,6 +169,10 @@ static_assert([] {
 }());
 
 inline constexpr FeatureSet baseline_features{Feature::timeline_semaphore, Feature::buffer_device_address};
+
+/// Only users' shaders need these, and a host that has enabled them need not say so.
+inline constexpr FeatureSet trusted_features{Feature::integer_dot_product, Feature::image_gather_extended,
+                                             Feature::uniform_buffer_nonuniform_indexing};
 
 }  // namespace detail
 

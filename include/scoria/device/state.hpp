@@ -99,6 +99,8 @@ class DeviceState {
   RootHandle<VkDevice> handle;
   const FeatureSet features;
   const std::vector<std::string> extensions;
+  /// See `spirv_features_in`. Empty for a host's device, whose chain is not known.
+  std::vector<bool> spirv_features;
   VkPipelineCache pipeline_cache;  ///< The host's, or null.
   const std::filesystem::path cache_directory;
   /// The host's; otherwise the memory layer puts its pool here. It outlives the slots.

@@ -51,18 +51,29 @@ template <class T>
 class Descriptors;
 class Dispatch;
 
-/// Hands the arguments of a call to its Dispatch, one after another and without their types.
+/// Hands the arguments of a call to its Dispatch, one after another, without their types.
 class Arguments {
  public:
   explicit Arguments(Dispatch& dispatch) noexcept : dispatch_(dispatch) {}
 
-  template <KernelArgument T>
-  void next(const T& argument) {
-    ++position_;
-    add(argument);
+  template <KernelArgument... T>
+  void take(const T&... arguments) {
+    expect_bindings((std::size_t{0} + ... + bindings_of(arguments)));
+    ((++position_, add(arguments)), ...);
   }
 
  private:
+  template <class T>
+  static std::size_t bindings_of([[maybe_unused]] const T& argument) {
+    if constexpr (BindingArgument<T> || !BindingArguments<T>) {
+      return BindingArgument<T> ? 1 : 0;
+    } else {
+      std::size_t count = 0;
+      for ([[maybe_unused]] const auto& item : argument) ++count;
+      return count;
+    }
+  }
+
   template <class T>
   void add(const T& argument) const {
     if constexpr (DeviceRange<T>) {
@@ -80,6 +91,7 @@ class Arguments {
     }
   }
 
+  void expect_bindings(std::size_t count) const noexcept;
   void bind(const ByteRange& range, Access allowed, std::size_t element_bytes) const;
   void bind(const ImageView& image) const;
   void bind(const Sampled& pair) const;

@@ -7,6 +7,8 @@
 
 namespace scoria::detail {
 
+SCORIA_DETAIL_INLINE void Arguments::expect_bindings(std::size_t count) const noexcept { descriptors().expect(count); }
+
 SCORIA_DETAIL_INLINE void Arguments::bind(const ByteRange& range, Access allowed, std::size_t element_bytes) const {
   descriptors().add(range, allowed, element_bytes);
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include <scoria/command/commands.hpp>
@@ -13,6 +14,7 @@
 #include <scoria/memory/buffer_record.hpp>
 #include <scoria/memory/sampler_record.hpp>
 #include <scoria/pipeline/pipeline.hpp>
+#include <scoria/pipeline/spirv_push_block.hpp>
 
 namespace scoria::detail {
 
@@ -27,6 +29,11 @@ class Descriptors {
   bool runs = true;
   SmallVector<BufferAccess, 12> buffers;
   SmallVector<ImageAccess, 4> images;
+
+  /// A call with too few arguments for all bindings is taken to leave out the optional ones.
+  void expect(std::size_t arguments) noexcept {
+    skips_optional_ = pipeline_.optional_slots != 0 && arguments + pipeline_.optional_slots <= pipeline_.slots.size();
+  }
 
   /// `allowed` is the most that the argument's type permits.
   void add(const ByteRange& range, Access allowed, std::size_t element_bytes) {
@@ -82,7 +89,7 @@ class Descriptors {
   [[nodiscard]] bool is_covered_by(std::uint64_t threads) {
     for (std::size_t i = 0; i < infos_.size(); ++i) {
       const ShaderBinding& binding = binding_at(i);
-      if (binding.type < VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER) continue;
+      if (binding.type < VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER || (binding.optional && skips_optional_)) continue;
       const VkDeviceSize rest = infos_[i].buffer.range - binding.fixed_bytes;
       if (binding.element_bytes == 0 ? rest != 0 : rest / binding.element_bytes > threads) return false;
     }
@@ -90,10 +97,14 @@ class Descriptors {
                        [&](const ImageAccess& use) { return ImageRegion(*use.image).size() <= threads; });
   }
 
-  void check_complete() const {
-    if (infos_.size() == pipeline_.slots.size()) return;
-    refuse(binding_at(infos_.size()), "has no argument: the shader's bindings take ", pipeline_.slots.size(), ", but ",
-           infos_.size(), " were given.");
+  void finish() {
+    skip_optional();
+    if (infos_.size() != pipeline_.slots.size()) {
+      const std::size_t wanted = pipeline_.slots.size() - (skips_optional_ ? pipeline_.optional_slots : 0);
+      refuse(binding_at(infos_.size()), "has no argument: the shader's bindings take ", wanted, ", but ",
+             infos_.size() - skipped_, " were given.");
+    }
+    if (skipped_ != 0) fill_skipped();
   }
 
   /// Settles the images' layouts and fills the sets, recording nothing.
@@ -140,7 +151,29 @@ class Descriptors {
     return pipeline_.reflection.bindings[pipeline_.slots[slot].binding];
   }
 
-  [[nodiscard]] const ShaderBinding& next_binding() const {
+  void skip_optional() {
+    for (; skips_optional_ && infos_.size() < pipeline_.slots.size() && binding_at(infos_.size()).optional;
+         ++skipped_) {
+      infos_.push_back({.buffer = {}});
+    }
+  }
+
+  /// A variable in the entry point's interface needs a valid descriptor even if no code uses it. The stand-in is a
+  /// written buffer if there is one, so that tools which go by declarations see no new hazard.
+  void fill_skipped() {
+    VkDescriptorBufferInfo stand_in{};
+    for (std::size_t i = 0; i < infos_.size(); ++i) {
+      const ShaderBinding& binding = binding_at(i);
+      if (binding.optional || binding.type != VK_DESCRIPTOR_TYPE_STORAGE_BUFFER) continue;
+      if (stand_in.range == 0 || is_write(binding.access)) stand_in = infos_[i].buffer;
+    }
+    for (std::size_t i = 0; i < infos_.size(); ++i) {
+      if (binding_at(i).optional) infos_[i].buffer = stand_in;
+    }
+  }
+
+  [[nodiscard]] const ShaderBinding& next_binding() {
+    skip_optional();
     if (infos_.size() == pipeline_.slots.size()) {
       pipeline_.refuse(ErrorKind::invalid_argument, "argument ", argument,
                        " has no binding left: the shader's bindings take ", pipeline_.slots.size(),
@@ -183,6 +216,7 @@ class Descriptors {
     const bool storage = binding.type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
     cmd_.check_usable(pipeline_.name, image, storage ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT);
     check_shape(binding, image);
+    check_formatless(binding, *image.record()->format);
     const VkImageLayout layout = storage ? VK_IMAGE_LAYOUT_GENERAL : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
     images.push_back({&image, binding.access, Stage::compute, layout});
     infos_.push_back({.image = {sampler, image.record()->view(image.subresources(), binding.image.arrayed), layout}});
@@ -199,15 +233,40 @@ class Descriptors {
              " layers. Pass layer(i), or declare an array.");
     }
     if (declared.kind != format.kind || (declared.format != 0 && declared.format != format.spirv)) {
-      const std::string_view type = format.kind == ScalarKind::floating         ? "float"
-                                    : format.kind == ScalarKind::signed_integer ? "int"
-                                                                                : "uint";
-      refuse(binding, "is declared for another format than argument ", argument, " has, ", format.name,
-             ". Declare texels of ", type,
+      refuse(binding, "is declared for ", describe_texels(declared), ", but argument ", argument, " is ", format.name,
+             ". Declare texels of ", scalar_name(format.kind, 4),
              declared.format == 0 ? ""
              : format.spirv == 0  ? " and no format qualifier"
                                   : concat(" and the qualifier ", format.qualifier),
              ".");
+    }
+  }
+
+  static std::string describe_texels(const ShaderImage& declared) {
+    if (declared.format == 0) return concat("texels of ", scalar_name(declared.kind, 4));
+    for (const FormatInfo& row : format_table) {
+      if (row.spirv == declared.format) return concat(row.qualifier, " (", row.name, ")");
+    }
+    return concat("SPIR-V's image format ", declared.format);
+  }
+
+  /// Without the feature for all formats, each format says for itself whether it needs a qualifier.
+  void check_formatless(const ShaderBinding& binding, const FormatInfo& format) const {
+    const Device& device = cmd_.device();
+    const bool reads = binding.image.read_without_format && !device.has(Feature::image_read_without_format);
+    const bool writes = binding.image.written_without_format && !device.has(Feature::image_write_without_format);
+    if (!reads && !writes) return;
+    VkFormatProperties3 more{};
+    more.sType = VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3;
+    VkFormatProperties2 all{VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_2, &more, {}};
+    const PhysicalDevice& physical = device.physical_device();
+    physical.functions().vkGetPhysicalDeviceFormatProperties2(physical.handle(), format.format, &all);
+    const bool cannot_read =
+        reads && (more.optimalTilingFeatures & VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT) == 0;
+    if (cannot_read ||
+        (writes && (more.optimalTilingFeatures & VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT) == 0)) {
+      pipeline_.refuse(ErrorKind::unsupported, describe(binding), " is declared with no format, but the device cannot ",
+                       cannot_read ? "read " : "write ", format.name, " so. Declare its format in the shader.");
     }
   }
 
@@ -241,6 +300,8 @@ class Descriptors {
 
   Commands& cmd_;
   const Pipeline& pipeline_;
+  bool skips_optional_ = false;
+  std::size_t skipped_ = 0;
   SmallVector<Info, 8> infos_;
   SmallVector<VkWriteDescriptorSet, 8> writes_;
   SmallVector<VkDescriptorSet, 4> sets_;

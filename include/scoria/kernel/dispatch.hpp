@@ -43,7 +43,7 @@ class Dispatch {
   }
 
   void end_arguments() {
-    descriptors_.check_complete();
+    descriptors_.finish();
     push_.finish();
   }
 

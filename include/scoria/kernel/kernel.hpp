@@ -40,7 +40,7 @@ class Kernel {
   /// `updates` stand there for a range's 8-byte address.
   template <DispatchSize Size, KernelArgument... Arguments>
   void operator()(Commands& cmd, const Size& size, const Arguments&... arguments) const {
-    record(cmd, size, [&]([[maybe_unused]] detail::Arguments& list) { (list.next(arguments), ...); });
+    record(cmd, size, [&](detail::Arguments& list) { list.take(arguments...); });
   }
 
  private:

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <span>
 #include <string>
 #include <vector>
@@ -9,6 +11,7 @@
 #include <scoria/pipeline/push_layout.hpp>
 #include <scoria/pipeline/reflection.hpp>
 #include <scoria/pipeline/shader_checks.hpp>
+#include <scoria/pipeline/spirv_rewrite.hpp>
 
 namespace scoria::detail {
 
@@ -35,7 +38,7 @@ class Pipeline {
     push_layout = PushLayout(reflection);
     list_slots();
     create_layout(device);
-    create_pipeline(device, words, options);
+    create_pipeline(device, spv::module_for_driver(words), options);
   }
 
   template <class... Parts>
@@ -58,6 +61,8 @@ class Pipeline {
   PushLayout push_layout;
   std::vector<Set> sets;
   std::vector<Slot> slots;
+  /// How many of them a call may leave out.
+  std::size_t optional_slots = 0;
   bool pushes_descriptors = false;
   Handle<VkPipelineLayout> layout;
   Handle<VkPipeline> pipeline;
@@ -70,7 +75,13 @@ class Pipeline {
     for (std::uint32_t binding = 0; binding < reflection.bindings.size(); ++binding) {
       for (std::uint32_t element = 0; element < reflection.bindings[binding].count; ++element)
         slots.push_back({binding, element});
+      optional_slots += reflection.bindings[binding].optional ? reflection.bindings[binding].count : 0;
     }
+    // Another storage buffer of the call stands in for them.
+    const auto can_stand_in = [](const ShaderBinding& b) {
+      return b.type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER && !b.optional;
+    };
+    if (std::none_of(reflection.bindings.begin(), reflection.bindings.end(), can_stand_in)) optional_slots = 0;
   }
 
   void create_layout(const DeviceState& device) {

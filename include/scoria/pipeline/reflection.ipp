@@ -40,10 +40,9 @@ inline Instruction choose_entry_point(const Module& module, std::string_view wan
   return matches[0];
 }
 
-/// The ids that the entry point lists or that its calls reach.
+/// The ids that the entry point's code and its calls reach.
 inline std::set<std::uint32_t> reachable(const Module& module, const Instruction& entry) {
-  const std::span<const std::uint32_t> listed = entry.from(3 + entry.text(2).size() / 4);
-  std::set<std::uint32_t> seen(listed.begin(), listed.end());
+  std::set<std::uint32_t> seen;
   std::vector<std::uint32_t> pending{entry[1]};
   while (!pending.empty()) {
     const Node* node = module.find(pending.back());
@@ -93,13 +92,15 @@ inline std::vector<ShaderConstant> shader_constants(const Module& module) {
 inline void reflect_variables(const Module& module, const Instruction& entry, Reflection& result) {
   const auto is_entry_point = [](const Instruction& in) { return in.op() == Op::entry_point; };
   const bool alone = std::count_if(module.preamble().begin(), module.preamble().end(), is_entry_point) == 1;
-  const std::set<std::uint32_t> used = reachable(module, entry);
+  const std::set<std::uint32_t> reached = reachable(module, entry);
+  const std::span<const std::uint32_t> interface_ids = entry.from(3 + entry.text(2).size() / 4);
+  const std::set<std::uint32_t> listed(interface_ids.begin(), interface_ids.end());
   std::map<std::pair<std::uint32_t, std::uint32_t>, ShaderBinding> bindings;
   std::uint64_t shared = 0;
   std::uint64_t shared_overlay = 0;
   for (const auto& item : module.nodes()) {
     const Node& variable = item.second;
-    const bool is_used = used.contains(item.first);
+    const bool is_used = reached.contains(item.first) || listed.contains(item.first);
     if (variable.op() != Op::variable || !(alone || is_used)) continue;
     const Storage storage{variable.instruction[2]};
     if (storage == Storage::push_constant) {
@@ -113,7 +114,9 @@ inline void reflect_variables(const Module& module, const Instruction& entry, Re
       shared_overlay = (std::max)(shared_overlay, overlaid ? type.bytes : 0);
       shared += overlaid ? 0 : type.bytes;
     } else if (is_resource(storage)) {
-      const ShaderBinding binding = reflect_binding(module, variable);
+      ShaderBinding binding = reflect_binding(module, variable);
+      binding.optional = binding.type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER && !reached.contains(item.first) &&
+                         (module.is_counter(item.first) || variable.name.starts_with("counter.var."));
       const auto placed = bindings.try_emplace({binding.set, binding.binding}, binding);
       if (!placed.second) merge_alias(placed.first->second, binding);
     }

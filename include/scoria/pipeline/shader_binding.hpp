@@ -15,6 +15,9 @@ struct ShaderImage {
   bool arrayed = false;
   std::uint32_t format = 0;  ///< SPIR-V's number for the format qualifier; 0 if there is none.
   ScalarKind kind = ScalarKind::floating;
+  /// Of a storage image with no format qualifier: whether the code may read it, and write it.
+  bool read_without_format = false;
+  bool written_without_format = false;
 };
 
 /// One descriptor binding of a shader.
@@ -28,6 +31,8 @@ struct ShaderBinding {
   std::uint32_t fixed_bytes = 0;    ///< Of a buffer: its block without the unsized array at its end.
   std::uint32_t element_bytes = 0;  ///< Of a buffer: the stride of that array; 0 if it has none.
   ShaderImage image;
+  /// It is the counter that HLSL gives a buffer, and the code does not use it. A call may leave all of those out.
+  bool optional = false;
 };
 
 }  // namespace scoria

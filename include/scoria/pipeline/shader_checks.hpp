@@ -31,8 +31,8 @@ class ShaderChecks {
   void run() const {
     for (const SpecializationConstant& constant : options_.constants) check_constant(constant);
     check_version();
-    for (const std::uint32_t capability : shader_.capabilities) check_capability(capability);
-    for (const std::string& extension : shader_.extensions) check_extension(extension);
+    if (const std::string fault = Capabilities(device_).fault(shader_); !fault.empty())
+      refuse(ErrorKind::unsupported, fault);
     for (const ShaderBinding& binding : shader_.bindings) check_binding(binding);
     check_workgroup();
     check_layout();
@@ -50,10 +50,7 @@ class ShaderChecks {
   }
 
   void need(Feature feature, std::string_view user) const {
-    if (device_.features.contains(feature)) return;
-    refuse(ErrorKind::unsupported, user, " needs Feature::", to_string(feature),
-           info_.has(feature) ? ", which is not enabled. Enable it when the device is made."
-                              : concat(", which \"", info_.name, "\" lacks. Do without it, or use another device."));
+    if (!device_.features.contains(feature)) refuse(ErrorKind::unsupported, user, " ", missing_feature(info_, feature));
   }
 
   static std::string describe_number(std::uint32_t bytes, ScalarKind kind) {
@@ -82,26 +79,6 @@ class ShaderChecks {
     if (shader_.version > newest) {
       refuse(ErrorKind::unsupported, "it is SPIR-V ", shader_.version >> 16U, ".", shader_.version >> 8U & 0xFFU,
              ", but the device takes at most 1.", newest >> 8U & 0xFFU, ". Compile it for Vulkan 1.2.");
-    }
-  }
-
-  void check_capability(std::uint32_t capability) const {
-    for (const CapabilityFeature& row : capability_features) {
-      if (row.capability == capability) need(row.feature, concat("the capability ", row.name));
-    }
-    const std::uint32_t operation = capability - first_subgroup_capability;
-    if (operation < subgroup_operation_names.size() && (info_.subgroup_operations >> operation & 1U) == 0) {
-      refuse(ErrorKind::unsupported, "it uses ", subgroup_operation_names[operation], " subgroup operations, which \"",
-             info_.name, "\" lacks. Do without them, or use another device.");
-    }
-  }
-
-  void check_extension(std::string_view extension) const {
-    for (const ShaderExtension& row : shader_extensions) {
-      if (row.spirv == extension && info_.api_version < row.core_since && !contains(device_.extensions, row.vulkan)) {
-        refuse(ErrorKind::unsupported, extension, " needs the extension ", row.vulkan,
-               ". Name it in DeviceOptions::required_extensions, and its features in feature_chain.");
-      }
     }
   }
 

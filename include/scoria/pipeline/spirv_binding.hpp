@@ -59,6 +59,11 @@ inline void reflect_image(const Module& module, const Node& variable, const Node
   binding.image = {dim <= dim_3d && !multisampled ? dim + 1 : 0, image[4] != 0, image[7],
                    scalar_kind(module[image[1]])};
   if (storage) binding.access = declared_access(variable, type);
+  if (storage && binding.image.format == 0) {
+    const std::uint32_t id = variable.instruction[1];
+    binding.image.read_without_format = binding.access != Access::write && module.may_access(id, Op::image_read);
+    binding.image.written_without_format = binding.access != Access::read && module.may_access(id, Op::image_write);
+  }
   if (dim == dim_buffer) {
     binding.type = storage ? VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER : VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
   } else if (combined) {
@@ -110,6 +115,9 @@ inline void merge_alias(ShaderBinding& binding, const ShaderBinding& alias) {
   }
   if (binding.access != alias.access) binding.access = Access::read_write;
   if (binding.image.format != alias.image.format) binding.image.format = 0;
+  binding.image.read_without_format |= alias.image.read_without_format;
+  binding.image.written_without_format |= alias.image.written_without_format;
+  binding.optional &= alias.optional;
   binding.fixed_bytes = (std::min)(binding.fixed_bytes, alias.fixed_bytes);
   binding.element_bytes = (std::min)(binding.element_bytes, alias.element_bytes);
 }

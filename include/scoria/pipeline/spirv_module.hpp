@@ -4,8 +4,10 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <scoria/pipeline/specialization.hpp>
@@ -83,9 +85,19 @@ class Module {
   /// Capabilities, extensions, entry points and their modes.
   [[nodiscard]] const std::vector<Instruction>& preamble() const { return preamble_; }
 
+  /// Whether the code may apply `op`, a read or a write of texels without a format, to the image in this variable.
+  [[nodiscard]] bool may_access(std::uint32_t variable, Op op) const {
+    return image_accesses_.contains({variable, op}) || image_accesses_.contains({untraced, op});
+  }
+
+  /// Whether HLSL's annotations name it as a buffer's counter.
+  [[nodiscard]] bool is_counter(std::uint32_t variable) const { return counters_.contains(variable); }
+
   static std::uint64_t saturated(std::uint64_t value) { return std::min<std::uint64_t>(value, 0xffffffffu); }
 
  private:
+  static constexpr std::uint32_t untraced = 0;
+
   Node& define(std::uint32_t id, const Instruction& instruction) {
     if (id == 0 || id >= bound_) malformed("%", id, " lies outside the header's bound of ", bound_);
     Node& node = nodes_[id];
@@ -99,6 +111,10 @@ class Module {
     const Op op = in.op();
     if ((op >= Op::extension && op <= Op::capability) || op == Op::execution_mode_id) {
       preamble_.push_back(in);
+      traces_images_ |=
+          op == Op::capability && (in[0] == capability_read_without_format || in[0] == capability_write_without_format);
+    } else if (op == Op::decorate_id) {
+      if (Decoration{in[1]} == Decoration::counter_buffer) counters_.insert(in[2]);
     } else if (op == Op::name) {
       nodes_[in[0]].name = in.text(1);
     } else if (op == Op::member_name) {
@@ -122,7 +138,24 @@ class Module {
     }
   }
 
+  /// Follows images from their variables to the reads and writes. It loses those that pass through a parameter.
+  void trace_images(const Instruction& in) {
+    const auto origin = [&](std::uint32_t id) {
+      if (const auto found = origins_.find(id); found != origins_.end()) return found->second;
+      return find(id) != nullptr && (*this)[id].op() == Op::variable ? id : untraced;
+    };
+    const Op op = in.op();
+    if (op == Op::load || op == Op::access_chain || op == Op::in_bounds_access_chain || op == Op::copy_object) {
+      if (const std::uint32_t variable = origin(in[2]); variable != untraced) origins_[in[1]] = variable;
+    } else if (op == Op::image_read || op == Op::image_sparse_read) {
+      image_accesses_.emplace(origin(in[2]), Op::image_read);
+    } else if (op == Op::image_write) {
+      image_accesses_.emplace(origin(in[0]), op);
+    }
+  }
+
   void read_code(const Instruction& in) {
+    if (traces_images_) trace_images(in);
     std::vector<std::uint32_t>& uses = function_->uses;
     // clang-format off
     switch (in.op()) {
@@ -239,6 +272,10 @@ class Module {
   std::map<std::uint32_t, Node> nodes_;
   std::vector<Instruction> preamble_;
   std::vector<std::uint32_t> called_;
+  std::set<std::uint32_t> counters_;
+  bool traces_images_ = false;
+  std::map<std::uint32_t, std::uint32_t> origins_;
+  std::set<std::pair<std::uint32_t, Op>> image_accesses_;
   Node* function_ = nullptr;
   std::uint32_t bound_ = 0;
 };
