@@ -56,6 +56,7 @@ Bits make_keys(const SortTypes& types, std::size_t count, Spread spread, std::mt
   Bits crowds(1 + (count >> (1 + random() % 8)));
   for (std::uint64_t& value : crowds) value = random();
   const bool without_nan = types.kind == Kind::floating && random() % 2 == 0;
+  const std::size_t swapped = random() % (std::max<std::size_t>(count, 2) - 1);
   Bits keys(count);
   for (std::size_t i = 0; i < count; ++i) {
     const std::uint64_t draw = random();
@@ -98,6 +99,23 @@ Bits make_keys(const SortTypes& types, std::size_t count, Spread spread, std::mt
       case Spread::groups:
         keys[i] = crowds[draw % crowds.size()] ^ (random() & low_bits(width / 8));
         break;
+      // The value of rank n comes about 1/n as often as the first.
+      case Spread::zipf:
+        keys[i] = pool[0] + ((draw >> 44U | 1U << 20U) >> (1 + draw % 20)) * (pool[1] | 1U);
+        break;
+      case Spread::nearly_sorted:
+        keys[i] = stride * (draw % 100 == 0 ? random() % count : i);
+        break;
+      case Spread::one_swap:
+        keys[i] = stride * (i == swapped ? i + 1 : i == swapped + 1 ? swapped : i);
+        break;
+      // Three narrow heaps hold all keys, and each grows denser towards its start.
+      case Spread::blobs:
+        keys[i] = pool[draw % 3] + ((random() & low_bits(width / 2)) >> (draw >> 8U) % (width / 2));
+        break;
+      case Spread::rare_special:
+        keys[i] = draw % 61 == 0 ? special_key(types, random()) : draw;
+        break;
     }
     keys[i] &= low_bits(width);
     // Floats without a NaN take a path of their own.
@@ -120,6 +138,23 @@ std::vector<std::uint32_t> stable_order(const SortTypes& types, const Bits& keys
     });
   }
   return order;
+}
+
+bool is_stable_order(const SortTypes& types, const Bits& keys, const SortOptions& options,
+                     const std::vector<std::uint32_t>& bounds, const std::vector<std::uint32_t>& order) {
+  const bool rising = options.order == Order::ascending;
+  for (std::size_t segment = 1; segment < bounds.size(); ++segment) {
+    Number earlier;
+    for (std::uint32_t i = bounds[segment - 1]; i < bounds[segment]; ++i) {
+      if (order[i] < bounds[segment - 1] || order[i] >= bounds[segment]) return false;
+      const Number later = number_of(types, keys[order[i]], options);
+      const bool ahead = rising ? is_less(earlier, later) : is_less(later, earlier);
+      const bool behind = rising ? is_less(later, earlier) : is_less(earlier, later);
+      if (i != bounds[segment - 1] && !ahead && (behind || order[i - 1] >= order[i])) return false;
+      earlier = later;
+    }
+  }
+  return true;
 }
 
 std::string describe(const SortTypes& types) {

@@ -27,9 +27,14 @@ enum class Spread {
   clustered,
   special,
   repeats,
-  groups
+  groups,
+  zipf,
+  nearly_sorted,
+  one_swap,
+  blobs,
+  rare_special
 };
-inline constexpr int spread_count = 12;
+inline constexpr int spread_count = 17;
 
 [[nodiscard]] Bits make_keys(const SortTypes& types, std::size_t count, Spread spread, std::mt19937_64& random);
 
@@ -37,6 +42,10 @@ inline constexpr int spread_count = 12;
 [[nodiscard]] std::vector<std::uint32_t> stable_order(const SortTypes& types, const Bits& keys,
                                                       const SortOptions& options,
                                                       const std::vector<std::uint32_t>& bounds);
+
+/// Whether `order` is what `stable_order` gives. It takes linear time.
+[[nodiscard]] bool is_stable_order(const SortTypes& types, const Bits& keys, const SortOptions& options,
+                                   const std::vector<std::uint32_t>& bounds, const std::vector<std::uint32_t>& order);
 
 [[nodiscard]] std::string describe(const SortTypes& types);
 

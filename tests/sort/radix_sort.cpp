@@ -10,9 +10,11 @@
 #include <vector>
 
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
 #include <scoria/sort/radix_sort.hpp>
 #include <scoria/sort/segmented_sort.hpp>
 
+#include "sort/trial.hpp"
 #include "support/gpu.hpp"
 #include "support/refusal.hpp"
 
@@ -160,6 +162,90 @@ TEST_CASE("Segments sort on their own") {
   CHECK(refuses([&] { firsts(Segments::rows(4)); }, ErrorKind::invalid_argument, {"4", "6"}));
 }
 
+TEST_CASE("Segments are copied and argsorted, with indices from each segment's start") {
+  const Gpu gpu;
+  const SortTuning tuning = small_tuning(gpu.device, SortPath::ballot_sweep);
+  const SegmentedSort<uint32_t> sort(gpu.device, tuning);
+  const SegmentedSort<uint32_t, uint32_t> pairs(gpu.device, tuning);
+  const Words input{9, 30, 10, 20, 10, 5, 4, 0};
+  const Buffer<uint32_t> keys = gpu.queue.upload(input);
+  const Buffer<uint32_t> values = gpu.queue.upload(counting(8));
+  const Segments segments = Segments::offsets(gpu.queue.upload(Words{1, 5, 5, 7}));
+  const Buffer<uint32_t> out(gpu.device, 8);
+  const Buffer<uint32_t> values_out(gpu.device, 8);
+  const Buffer<std::byte> scratch(gpu.device, sort.argsort_scratch_bytes(8, segments));
+  const auto written = [&](const auto& record) {
+    gpu.queue.submit([&](Commands& cmd) {
+      cmd.fill(out, 77U);
+      cmd.fill(values_out, 77U);
+      record(cmd);
+    });
+    return gpu.queue.download(out);
+  };
+  CHECK(written([&](Commands& cmd) { sort.sort_copy(cmd, keys, segments, out); }) ==
+        Words{77, 10, 10, 20, 30, 4, 5, 77});
+  CHECK(written([&](Commands& cmd) { pairs.sort_copy(cmd, keys, values, segments, out, values_out); }) ==
+        Words{77, 10, 10, 20, 30, 4, 5, 77});
+  CHECK(gpu.queue.download(values_out) == Words{77, 2, 4, 3, 1, 6, 5, 77});
+  CHECK(written([&](Commands& cmd) { sort.argsort(cmd, keys, segments, out, {.scratch = scratch}); }) ==
+        Words{77, 1, 3, 2, 0, 1, 0, 77});
+  CHECK(written([&](Commands& cmd) {
+          pairs.argsort(cmd, keys, Segments::rows(4), out, {.order = Order::descending});
+        }) == Words{1, 3, 2, 0, 0, 1, 2, 3});
+  CHECK(gpu.queue.download(keys) == input);
+
+  gpu.queue.submit([&](Commands& cmd) {
+    const SortOptions too_little{.scratch = scratch.subspan(0, scratch.size() - 16)};
+    CHECK(refuses([&] { sort.argsort(cmd, keys, segments, out, too_little); }, ErrorKind::invalid_argument,
+                  {"SegmentedSort", "scratch_bytes"}));
+    CHECK(refuses([&] { sort.argsort(cmd, keys, segments, out.subspan(1)); }, ErrorKind::invalid_argument, {"7"}));
+    CHECK(refuses([&] { sort.argsort(cmd, keys, segments, keys); }, ErrorKind::invalid_argument, {"overlaps"}));
+  });
+}
+
+TEST_CASE("After prepare, recording compiles nothing") {
+  FakeDriver fake;
+  const Gpu gpu(fake);
+  SortTuning tuning = small_tuning(gpu.device, SortPath::atomic_sweep);
+  tuning.large_local = {2 * tuning.local.threads, tuning.local.rows};
+  tuning.short_pass.rows = 2;
+  tuning.short_pass_below = 24 * tuning.local.keys();
+  const std::size_t most = GENERATE(100U, 700U, 5000U, 70'000U);
+  const RadixSort<uint32_t> whole(gpu.device, tuning);
+  const SegmentedSort<uint32_t> segmented(gpu.device, tuning);
+  const Buffer<uint32_t> keys(gpu.device, most);
+  const Buffer<uint32_t> out(gpu.device, most);
+  const Buffer<uint32_t> offsets(gpu.device, 5);
+  const auto pipelines = [&] { return fake.calls("vkCreateComputePipelines"); };
+  const std::uint64_t before = pipelines();
+  whole.prepare(most);
+  segmented.prepare(most);
+  const std::uint64_t prepared = pipelines();
+  CHECK(prepared > before);
+
+  for (std::size_t size = most; size != 0; size -= size / 5 + 1) {
+    const Span<uint32_t> in = keys.subspan(0, size);
+    const Span<uint32_t> to = out.subspan(0, size);
+    static_cast<void>(gpu.queue.record([&](Commands& cmd) {
+      for (const SortOptions& options : {SortOptions{}, SortOptions{.end_bit = 8, .count = offsets.subspan(0, 1)}}) {
+        whole(cmd, in, options);
+        whole.argsort(cmd, in, to, options);
+      }
+      segmented.argsort(cmd, in, Segments::offsets(offsets), to);
+      for (std::size_t length = size; length != 0; length /= 3) {
+        const std::size_t filled = size - size % length;
+        segmented.sort_copy(cmd, in.subspan(0, filled), Segments::rows(length), to.subspan(0, filled));
+      }
+    }));
+    CAPTURE(most, size);
+    REQUIRE(pipelines() == prepared);
+  }
+  whole.prepare(most);
+  whole.prepare(0);
+  CHECK(pipelines() == prepared);
+  CHECK(refuses([&] { whole.prepare(sort_limit + 1); }, ErrorKind::invalid_argument, {"1073741823"}));
+}
+
 struct CommandCounter : Observer {
   void begin_command(Commands& /*cmd*/, const CommandInfo& /*command*/) override { ++commands; }
   int commands = 0;
@@ -213,22 +299,6 @@ TEST_CASE("Narrow keys are ordered against commands on the rest of their first a
   CHECK(barriers(0, 8) == apart + 1);
   CHECK(barriers(8, 6) == apart + 1);
   CHECK(gpu.queue.download(bytes) == std::vector<uint8_t>{9, 1, 2, 3, 4, 5, 9, 0, 9});
-}
-
-TEST_CASE("Scratch grows with the count, stays near one copy, and ends at the limit") {
-  const Gpu gpu;
-  const RadixSort<uint32_t> keys(gpu.device);
-  const RadixSort<double, uint32_t> pairs(gpu.device);
-  std::uint64_t previous = 0;
-  for (std::uint64_t count = 1; count <= sort_limit; count += count / 7 + 1) {
-    REQUIRE(keys.scratch_bytes(count) >= previous);
-    previous = keys.scratch_bytes(count);
-    REQUIRE(previous <= count * 44 / 10 + (1U << 20U));
-    REQUIRE(pairs.scratch_bytes(count) <= count * 128 / 10 + (1U << 20U));
-  }
-  for (const std::uint64_t count : {1ULL << 31U, (1ULL << 32U) - 43, (1ULL << 32U) + 5}) {
-    CHECK(refuses([&] { static_cast<void>(keys.scratch_bytes(count)); }, ErrorKind::invalid_argument, {"1073741823"}));
-  }
 }
 
 }  // namespace

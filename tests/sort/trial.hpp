@@ -1,6 +1,7 @@
 // One sort on the device, between guard bytes, compared with the model.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <random>
 #include <vector>
@@ -8,11 +9,13 @@
 #include <scoria/command/queue.hpp>
 #include <scoria/sort/kernels.hpp>
 
+#include "sort/course.hpp"
 #include "sort/model.hpp"
 
 namespace scoria::test {
 
-enum class Form { in_place, copy, argsort, segments, rows };
+/// An argsort needs kernels for values of 4 bytes.
+enum class Form { in_place, copy, argsort };
 
 struct Trial {
   std::size_t size = 0;
@@ -22,24 +25,29 @@ struct Trial {
   std::uint32_t begin_bit = 0;
   std::optional<std::uint32_t> end_bit{};
   std::optional<std::uint32_t> device_count{};
-  /// Whether the caller gives the scratch, full of 0xFF.
-  bool own_scratch = false;
-  /// For Form::segments the offsets, for Form::rows the one length.
-  std::vector<std::uint32_t> cuts{};
+  /// Whether the caller gives the scratch, full of noise. Only then is the course known.
+  bool own_scratch = true;
+  /// Either makes the sort a segmented one. If the offsets fall, only the bytes around the spans are checked.
+  std::vector<std::uint32_t> offsets{};
+  std::uint32_t row_length = 0;
+  /// How often the list runs again, with keys of another spread and another count on the device.
+  int replays = 0;
 };
 
-void run_trial(const Queue& queue, const detail::SortKernels& kernels, const Trial& trial, std::mt19937_64& random);
+/// Stands in for `stable_order`. Its options have no count and no scratch.
+using Oracle = std::function<decltype(stable_order)>;
+
+/// Returns the course of the last run.
+Course run_trial(const Queue& queue, const detail::SortKernels& kernels, const Trial& trial, std::mt19937_64& random,
+                 const Oracle& oracle = stable_order);
 
 /// A trial of this size whose other properties are drawn at random.
 [[nodiscard]] Trial draw_trial(const SortTypes& types, std::size_t size, std::mt19937_64& random);
-/// The same for segments of up to `longest` keys.
+/// The same for rows, or for segments whose lengths are of every magnitude up to `longest`.
 [[nodiscard]] Trial draw_segments(const SortTypes& types, std::size_t size, std::uint32_t longest,
                                   std::mt19937_64& random);
 
-/// The sizes at which a sort changes its course, with their neighbours, up to `largest`.
-[[nodiscard]] std::vector<std::size_t> boundary_sizes(const SortTuning& tuning, std::size_t largest);
-
-/// Tiles so small that a few thousand keys take every turn.
+/// Tiles so small that a few thousand keys take merges and one, two and three passes, and that compile quickly.
 [[nodiscard]] SortTuning small_tuning(const Device& device, SortPath path);
 
 }  // namespace scoria::test

@@ -4,35 +4,16 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include <scoria/algorithm/call.hpp>
+#include <scoria/algorithm/segments.hpp>
 #include <scoria/sort/data.hpp>
 #include <scoria/sort/kernels.hpp>
+#include <scoria/sort/rooms.hpp>
 
 namespace scoria::detail {
-
-/// A part of the scratch.
-struct Part {
-  std::uint64_t offset = 0;
-  std::uint64_t bytes = 0;
-};
-
-class ScratchLayout {
- public:
-  Part add(std::uint64_t bytes) noexcept {
-    const Part part{total_, bytes};
-    total_ += round_up(bytes, 256);
-    return part;
-  }
-  [[nodiscard]] std::uint64_t total() const noexcept { return total_; }
-
- private:
-  std::uint64_t total_ = 0;
-};
 
 [[nodiscard]] inline std::uint32_t checked_sort_count(std::uint64_t count) {
   if (count > sort_limit) {
@@ -62,20 +43,20 @@ struct BitRange {
   [[nodiscard]] std::uint64_t mask() const noexcept {
     return begin == end ? 0 : (UINT64_MAX >> (64 - (end - begin))) << begin;
   }
-  /// How many of the key's bytes it touches.
-  [[nodiscard]] std::uint32_t places() const noexcept { return begin == end ? 0 : divide_up(end, 8) - begin / 8; }
+  [[nodiscard]] std::uint32_t size() const noexcept { return end - begin; }
 };
 
 class SortCall {
  public:
-  /// Refuses what cannot be sorted. `offsets` are those of segments, if any.
-  SortCall(std::string_view name, const SortKernels& kernels, Commands& cmd, SortData data, const SortOptions& options,
-           const ConstWords& offsets = {})
-      : checks_(name, kernels.device(), cmd),
-        name_(name),
+  /// Refuses what cannot be sorted. Without `segments` the whole span is.
+  SortCall(const SortKernels& kernels, Commands& cmd, SortData data, const Segments* segments,
+           const SortOptions& options)
+      : name_(segments != nullptr ? "SegmentedSort" : "RadixSort"),
+        checks_(name_, kernels.device(), cmd),
         kernels_(kernels),
         cmd_(cmd),
         data_(std::move(data)),
+        offsets_(segments != nullptr ? segments->offset_span() : ConstWords{}),
         options_(options),
         bits_(kernels.types(), options),
         count_(checked_sort_count(data_.source.keys.size() / kernels.types().key_bytes)) {
@@ -86,7 +67,7 @@ class SortCall {
         {{"the input keys", same(data_.source.keys, data_.result.keys) ? none : data_.source.keys.bytes()},
          {"the input values", same(data_.source.values, data_.result.values) ? none : data_.source.values.bytes()},
          {"count", options.count.bytes()},
-         {"the offsets", offsets.bytes()}},
+         {"the offsets", offsets_.bytes()}},
         {{"keys", data_.result.keys.bytes()},
          {"values", data_.result.values.bytes()},
          {"scratch", options.scratch.bytes()}});
@@ -100,14 +81,14 @@ class SortCall {
     check_alignment("scratch", options.scratch, 16);
   }
 
-  [[nodiscard]] const SortKernels& kernels() const noexcept { return kernels_; }
   [[nodiscard]] Commands& cmd() const noexcept { return cmd_; }
   /// The span's length, which bounds a count on the device.
   [[nodiscard]] std::uint32_t count() const noexcept { return count_; }
   [[nodiscard]] bool in_place() const noexcept { return same(data_.source.keys, data_.result.keys); }
   [[nodiscard]] bool is_argsort() const noexcept { return data_.argsort; }
-
-  [[nodiscard]] VkDeviceAddress any_address() const noexcept { return data_.source.keys.address() / 16 * 16; }
+  [[nodiscard]] const BitRange& bits() const noexcept { return bits_; }
+  [[nodiscard]] const ConstWords& device_count() const noexcept { return options_.count; }
+  [[nodiscard]] const ConstWords& offsets() const noexcept { return offsets_; }
 
   void take_scratch(std::uint64_t bytes, Part spare_keys, Part spare_values, Part result_keys = {}) {
     if (is_given(options_.scratch)) {
@@ -134,23 +115,30 @@ class SortCall {
     return {(*this)[{part.offset + offset, 12}].as<std::uint32_t>()};
   }
 
-  /// What a kernel does with the keys and values.
-  enum class Touches { nothing, source_keys, any_keys, all };
+  /// Whether a kernel only reads keys, or moves keys and values.
+  enum class Touches { keys, all };
 
   /// Dispatches a kernel whose push constants are a `Sort` (shaders/data.glsl) and then `arguments`.
   template <class Size, class... Arguments>
-  void launch(SortKernel kernel, const Size& size, Touches touches, const Arguments&... arguments) const {
-    const auto use = [&](const auto& span, Touches from, Access access) {
-      return BufferAccess{touches >= from ? span.bytes() : ByteRange{},
-                          touches == Touches::all ? access : Access::read};
+  void launch(SortKernel kernel, const Size& size, Touches touches, std::uint32_t row_length,
+              const Arguments&... arguments) const {
+    const Access moved = touches == Touches::all ? Access::read_write : Access::read;
+    const auto keys = [](const ConstBytes& span, Access access) { return BufferAccess{span.bytes(), access}; };
+    const auto values = [&](const ConstBytes& span, Access access) {
+      return BufferAccess{touches == Touches::all ? span.bytes() : ByteRange{}, access};
     };
-    kernels_[kernel](cmd_, size, use(data_.source.keys, Touches::source_keys, Access::read),
-                     use(data_.source.values, Touches::all, Access::read),
-                     use(data_.result.keys, Touches::any_keys, Access::read_write),
-                     use(data_.result.values, Touches::all, Access::read_write),
-                     use(spare_.keys, Touches::any_keys, Access::read_write),
-                     use(spare_.values, Touches::all, Access::read_write), reads(options_.count), flip(), bits_.mask(),
-                     count_, std::uint32_t{in_place() ? 1U : 0U}, arguments...);
+    kernels_[kernel](cmd_, size, keys(data_.source.keys, Access::read), values(data_.source.values, Access::read),
+                     keys(data_.result.keys, moved), values(data_.result.values, moved), keys(spare_.keys, moved),
+                     values(spare_.values, moved), reads(options_.count), flip(), bits_.mask(), count_, row_length,
+                     arguments...);
+  }
+
+  /// The same with the segments' offsets for keys.
+  template <class... Arguments>
+  void launch_on_offsets(SortKernel kernel, const Groups& size, const Arguments&... arguments) const {
+    const std::array<VkDeviceAddress, 6> unused{};
+    kernels_[kernel](cmd_, size, reads(offsets_), unused, std::uint64_t{0}, std::uint64_t{UINT32_MAX},
+                     static_cast<std::uint32_t>(offsets_.size()), 0U, arguments...);
   }
 
   /// Keys of 8 and 16 bits may be moved by atomics on whole words. This orders the sort against the commands that use
@@ -164,11 +152,6 @@ class SortCall {
                           words(data_.result.keys.bytes(), Access::read_write)};
     if (uses[0].range.size == data_.source.keys.size() && uses[1].range.size == data_.result.keys.size()) return;
     cmd_.declare("sort edges", uses, [](VkCommandBuffer /*buffer*/) {});
-  }
-
-  void clear(Part part) const {
-    const auto words = static_cast<std::uint32_t>(part.bytes / 4);
-    kernels_[SortKernel::clear](cmd_, Threads{words}, writes((*this)[part]), words);
   }
 
  private:
@@ -199,11 +182,12 @@ class SortCall {
     return options_.order == Order::descending ? ~sign : sign;
   }
 
-  Call checks_;
   std::string_view name_;
+  Call checks_;
   const SortKernels& kernels_;
   Commands& cmd_;
   SortData data_;
+  ConstWords offsets_;
   const SortOptions& options_;
   BitRange bits_;
   std::uint32_t count_;
@@ -211,43 +195,5 @@ class SortCall {
   Bytes scratch_;
   SortColumns<std::byte> spare_;
 };
-
-/// One dispatch of a sort. `index` tells those of one kernel apart.
-struct SortStep {
-  SortKernel kernel;
-  std::string name;
-  std::uint32_t index = 0;
-};
-
-[[nodiscard]] inline std::vector<std::string> step_names(const std::vector<SortStep>& steps) {
-  std::vector<std::string> names;
-  names.reserve(steps.size());
-  for (const SortStep& step : steps) names.push_back(step.name);
-  return names;
-}
-
-/// Has `dispatch` record each step. The kernels are compiled first, so that a failure there leaves nothing recorded.
-template <class Dispatch>
-void record_steps(const SortCall& call, const std::vector<SortStep>& steps, Dispatch dispatch) {
-  for (const SortStep& step : steps) static_cast<void>(call.kernels()[step.kernel]);
-  const Commands::Step whole = call.cmd().step("sort");
-  for (const SortStep& step : steps) {
-    const Commands::Step named = call.cmd().step(step.name);
-    if (&step == &steps.front()) call.declare_whole_words();
-    dispatch(step);
-    if (&step == &steps.back()) call.declare_whole_words();
-  }
-}
-
-/// As in shaders/sort_local.comp.
-enum class LocalWork : std::uint32_t { runs, list, windows, crowded, oversize };
-
-/// As in shaders/plan.glsl.
-inline constexpr std::uint32_t merge_ways = 8;
-[[nodiscard]] constexpr std::uint32_t merge_rounds(std::uint32_t count, std::uint32_t run) noexcept {
-  std::uint32_t rounds = 0;
-  for (std::uint64_t merged = run; merged < count; merged *= merge_ways) ++rounds;
-  return rounds;
-}
 
 }  // namespace scoria::detail

@@ -9,12 +9,11 @@
 
 namespace scoria {
 
-/// How a pass ranks the keys of a tile and learns of the tiles before it. Every path is right on every device that
-/// can compile it.
+/// How a pass ranks the keys of a tile. Every path is right on every device that can compile it.
 enum class SortPath {
-  atomic_sweep,  ///< One sweep a digit; ranks by shared atomics, and verifies each tile.
-  ballot_sweep,  ///< One sweep a digit; ranks by ballots.
-  portable,      ///< Count, scan and scatter for each digit, without subgroup operations.
+  atomic_sweep,  ///< By shared atomics, and each tile is verified.
+  ballot_sweep,  ///< By ballots.
+  portable,      ///< Without subgroup operations, and without sweeps: no workgroup waits for another.
 };
 
 [[nodiscard]] constexpr std::string_view to_string(SortPath path) noexcept {
@@ -36,18 +35,18 @@ struct SortTuning {
   /// The subgroup size; on the portable path, the threads that rank together.
   std::uint32_t lanes = 16;
 
-  /// Of a radix pass, and of one over fewer than `short_pass_below` keys.
+  /// Of a sweep, and of one over fewer than `short_pass_below` keys.
   SortTile pass = {};
   SortTile short_pass = {};
   std::uint32_t short_pass_below = 0;
-  /// How many workgroups share the tiles of a sweep: as many as run at once.
+  /// How many workgroups share the tiles of a sweep: at least as many as run at once.
   std::uint32_t pass_groups = 256;
   /// Not 0: more of them start if each would take more tiles than this, for drivers that cut long shaders short.
   std::uint32_t most_tiles = 0;
   /// How many bands of 16 earlier tiles are read at a time, and how often in vain before tiles are counted afresh.
   std::uint32_t look_ahead = 8;
   std::uint32_t patience = 256;
-  /// Whether tiles are handed out in the order in which workgroups start, rather than by workgroup index.
+  /// False where workgroups start in the order of their indices, and `pass_groups` of them at once.
   bool tickets = true;
 
   SortTile histogram = {};
@@ -58,33 +57,33 @@ struct SortTuning {
   SortTile small_local = {};
   SortTile local = {};
   SortTile large_local = {};
-  /// The longest segment that one thread sorts.
+  /// Has no effect: short segments share a workgroup.
   std::uint32_t short_segment = 8;
 
   /// Up to this many keys are sorted in runs and merged.
   std::uint32_t merge_up_to = 1U << 16U;
-  /// From this many keys up, passes over the top digits may be finished within workgroups.
+  /// From this many keys up, sweeps of the two top digits may be finished within workgroups.
   std::uint32_t finish_from = 1U << 22U;
+
+  /// Keys of 17 to 32 bits are swept up to this many. Shorter ones always are.
+  std::uint32_t sweep_up_to = 0;
+  /// Of the passes that partition all other keys.
+  SortTile partition = {};
+  /// Once they and the finish have this many workgroups, each takes several tiles, up to `partition_batch`.
+  std::uint32_t partition_groups = 1024;
+  std::uint32_t partition_batch = 8;
 
   friend constexpr bool operator==(const SortTuning&, const SortTuning&) = default;
 };
 
 namespace detail {
 
-/// NVIDIA's subgroups have had 32 lanes in every shader of every generation.
-[[nodiscard]] constexpr bool has_certain_subgroups(VkDriverId driver, bool full_subgroups) noexcept {
-  return driver == VK_DRIVER_ID_NVIDIA_PROPRIETARY && full_subgroups;
-}
-
-/// The shared words that a kernel which ranks needs beside its keys (shaders/rank.glsl). `sharers` warps share each
-/// counter; subgroups that are not `certain` are checked, and their fallback takes a word for each thread.
-[[nodiscard]] constexpr std::uint32_t sort_ranking_words(std::uint32_t threads, std::uint32_t lanes,
-                                                         std::uint32_t sharers, bool certain) noexcept {
-  constexpr std::uint32_t digits = 256;
-  constexpr std::uint32_t scalars = 32;
-  const std::uint32_t warps = threads / lanes;
-  const std::uint32_t counters = (warps + sharers - 1) / sharers * digits + lanes;
-  return counters + digits + warps + (certain ? 0 : threads) + scalars;
+/// The shared words through which a kernel passes its tile (shaders/tile.glsl). One that ranks with `lanes`, not 0,
+/// also keeps its counters there, of which two warps may share a row.
+[[nodiscard]] constexpr std::uint32_t sort_staged_words(SortTile tile, std::uint32_t lanes) noexcept {
+  const std::uint32_t keys = (tile.keys() + 16) / 32 * 33 + 34;
+  const std::uint32_t counters = lanes != 0 ? (tile.threads / lanes + 1) / 2 * 256 : 0;
+  return keys > counters ? keys : counters;
 }
 
 void check_sort_tuning(const SortTuning& tuning);

@@ -30,19 +30,25 @@ class UntypedSort {
 
   [[nodiscard]] const SortTuning& tuning() const noexcept;
 
-  void record(Commands& cmd, SortData data, const SortOptions& options) const;
-  [[nodiscard]] std::uint64_t scratch_bytes(std::uint64_t count, bool argsort) const;
-  [[nodiscard]] std::vector<std::string> steps(std::uint64_t count, const SortOptions& options) const;
+  // Null `segments` mean the whole span.
+  void record(Commands& cmd, SortData data, const Segments* segments, const SortOptions& options) const;
+  [[nodiscard]] std::uint64_t scratch_bytes(std::uint64_t count, const Segments* segments, bool argsort) const;
+  [[nodiscard]] std::vector<std::string> steps(std::uint64_t count, const Segments* segments,
+                                               const SortOptions& options) const;
 
-  void record_segments(Commands& cmd, const SortColumns<std::byte>& data, const Segments& segments,
-                       const SortOptions& options) const;
-  [[nodiscard]] std::uint64_t segment_scratch_bytes(std::uint64_t count, const Segments& segments) const;
-  [[nodiscard]] std::vector<std::string> segment_steps(std::uint64_t count, const Segments& segments,
-                                                       const SortOptions& options) const;
+  void prepare(std::uint64_t most_keys, bool has_segments) const;
 
  private:
   std::shared_ptr<const SortKernels> kernels_;
 };
+
+/// The sort behind `argsort`, whose values are indices: `sort` itself if its values are as large.
+template <SortKey Key, SortValue Value>
+[[nodiscard]] UntypedSort index_sort(const UntypedSort& sort, const Device& device,
+                                     const std::optional<SortTuning>& tuning) {
+  return sort_types<Key, Value>().value_bytes == 4 ? sort
+                                                   : UntypedSort(device, sort_types<Key, std::uint32_t>(), tuning);
+}
 
 }  // namespace scoria::detail
 

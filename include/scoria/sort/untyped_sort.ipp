@@ -9,7 +9,6 @@
 #include <vector>
 
 #include <scoria/sort/plan.hpp>
-#include <scoria/sort/segment_plan.hpp>
 #include <scoria/sort/untyped_sort.hpp>
 
 namespace scoria::detail {
@@ -21,32 +20,24 @@ SCORIA_DETAIL_INLINE UntypedSort::UntypedSort(const Device& device, SortTypes ty
 
 SCORIA_DETAIL_INLINE const SortTuning& UntypedSort::tuning() const noexcept { return kernels_->tuning(); }
 
-SCORIA_DETAIL_INLINE void UntypedSort::record(Commands& cmd, SortData data, const SortOptions& options) const {
-  record_sort(*kernels_, cmd, std::move(data), options);
+SCORIA_DETAIL_INLINE void UntypedSort::record(Commands& cmd, SortData data, const Segments* segments,
+                                              const SortOptions& options) const {
+  record_sort(*kernels_, cmd, std::move(data), segments, options);
 }
 
-SCORIA_DETAIL_INLINE std::uint64_t UntypedSort::scratch_bytes(std::uint64_t count, bool argsort) const {
-  return SortPlan(*kernels_, checked_sort_count(count), {}, !argsort, argsort).scratch_bytes();
+SCORIA_DETAIL_INLINE std::uint64_t UntypedSort::scratch_bytes(std::uint64_t count, const Segments* segments,
+                                                              bool argsort) const {
+  return SortPlan(*kernels_, sort_shape(count, segments), 0, true, argsort).scratch_bytes();
 }
 
-SCORIA_DETAIL_INLINE std::vector<std::string> UntypedSort::steps(std::uint64_t count,
+SCORIA_DETAIL_INLINE std::vector<std::string> UntypedSort::steps(std::uint64_t count, const Segments* segments,
                                                                  const SortOptions& options) const {
-  return step_names(SortPlan(*kernels_, checked_sort_count(count), options, true, false).steps());
+  const BitRange bits(kernels_->types(), options);
+  return SortPlan(*kernels_, sort_shape(count, segments), bits.size(), true, false).step_names();
 }
 
-SCORIA_DETAIL_INLINE void UntypedSort::record_segments(Commands& cmd, const SortColumns<std::byte>& data,
-                                                       const Segments& segments, const SortOptions& options) const {
-  record_segmented_sort(*kernels_, cmd, data, segments, options);
-}
-
-SCORIA_DETAIL_INLINE std::uint64_t UntypedSort::segment_scratch_bytes(std::uint64_t count,
-                                                                      const Segments& segments) const {
-  return SegmentPlan(*kernels_, checked_sort_count(count), segments, {}).scratch_bytes();
-}
-
-SCORIA_DETAIL_INLINE std::vector<std::string> UntypedSort::segment_steps(std::uint64_t count, const Segments& segments,
-                                                                         const SortOptions& options) const {
-  return step_names(SegmentPlan(*kernels_, checked_sort_count(count), segments, options).steps());
+SCORIA_DETAIL_INLINE void UntypedSort::prepare(std::uint64_t most_keys, bool has_segments) const {
+  prepare_sort(*kernels_, most_keys, has_segments);
 }
 
 }  // namespace scoria::detail

@@ -1,4 +1,4 @@
-// What every kernel of the sort is specialised by. The ids are those of detail::SortKernels.
+// What every kernel of the sort is specialised by. The ids are those of detail::SortConstant.
 #ifndef SCORIA_SORT_CONSTANTS_GLSL
 #define SCORIA_SORT_CONSTANTS_GLSL
 
@@ -13,7 +13,9 @@ layout(constant_id = 3) const bool KEY_IS_FLOAT = false;
 layout(constant_id = 4) const uint VALUE_WORDS = 0;
 
 const uint TILE = THREADS * ROWS;
-const uint DIGITS = 256;  // A digit is a byte of the key, and its place is that byte's index.
-const uint NO_DIGIT = DIGITS;
+const uint BUCKETS = 256;  // the most that one pass makes of a segment
+
+// Of a number that is not 0.
+uint log2_up(uint number) { return findMSB(number - 1) + 1; }
 
 #endif

@@ -1,5 +1,5 @@
-// Keys and values: where they are, how they are read and written, and how keys are ordered.
-// With NARROW_STORES the device stores 8 and 16 bits at a time.
+// Keys and values: where they are, how they are read and written, and the number by which a key is sorted.
+// With NARROW_STORES the device stores 8 and 16 bits at a time. An includer may define COHERENCE as `coherent`.
 #ifndef SCORIA_SORT_DATA_GLSL
 #define SCORIA_SORT_DATA_GLSL
 
@@ -8,12 +8,7 @@
 #extension GL_EXT_shader_16bit_storage : require
 #endif
 
-#include "scoria/sort/shaders/constants.glsl"
-
-// Up to 32 bits a key's high word is zero, and the driver drops it.
-#define Key uvec2
-const bool KEY_IS_WIDE = KEY_BYTES == 8;
-const uint KEY_WORDS = KEY_IS_WIDE ? 2 : 1;
+#include "scoria/sort/shaders/key.glsl"
 
 // Keys with their values. Without values of its own, a source numbers its keys.
 struct Columns {
@@ -35,40 +30,50 @@ struct Sort {
   Key flip;  // the bits that turn a key's order into that of an unsigned number
   Key mask;  // the bits that count
   uint capacity;
-  uint origin;  // SOURCE, or RESULT in place
+  uint row_length;  // of segments that have no offsets, or of the runs to merge
 };
-
-// 1, but not known to be the same in all lanes. NVIDIA's compiler wraps a shared atomic that adds a uniform amount in
-// a test for equal addresses and a branch, which keeps it from overlapping the next.
-uint opaque_one(Sort sort) { return 1 + (THREAD & sort.capacity >> 31); }
 
 Columns columns(Sort sort, uint which) {
   return which == SOURCE ? sort.source : which == RESULT ? sort.result : sort.spare;
 }
 
+// The lowest bit that counts.
+uint first_bit(Sort sort) { return bit_length(sort.mask) - bitCount(sort.mask.x) - bitCount(sort.mask.y); }
+bool all_bits_count(Sort sort) { return bitCount(sort.mask.x) + bitCount(sort.mask.y) == 8 * KEY_BYTES; }
+
+Key ordered_integer(Sort sort, Key integer) { return narrowed((integer ^ sort.flip) & sort.mask); }
+
+// The unsigned number by which `key` is sorted, smallest first.
+Key ordered(Sort sort, Key key) { return ordered_integer(sort, KEY_IS_FLOAT ? float_as_signed(key) : key); }
+
+#ifndef COHERENCE
+#define COHERENCE
+#endif
+layout(buffer_reference, std430, buffer_reference_align = 4) COHERENCE buffer Data { uint at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 8) COHERENCE buffer WideData { uvec2 at[]; };
 #ifdef NARROW_STORES
-layout(buffer_reference, std430, buffer_reference_align = 1) buffer Bytes { uint8_t at[]; };
-layout(buffer_reference, std430, buffer_reference_align = 2) buffer Shorts { uint16_t at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 1) COHERENCE buffer Bytes { uint8_t at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 2) COHERENCE buffer Shorts { uint16_t at[]; };
 #endif
 
 // `index` is small: advance `keys` to a tile first.
 Key load_near(Address keys, uint index) {
-  if (KEY_IS_WIDE) return Words2(keys).at[index];
-  if (KEY_BYTES == 4) return Key(Words(keys).at[index], 0);
+  if (KEY_IS_WIDE) return WideData(keys).at[index];
+  if (KEY_BYTES == 4) return Key(Data(keys).at[index], 0);
 #ifdef NARROW_STORES
   return Key(KEY_BYTES == 2 ? uint(Shorts(keys).at[index]) : uint(Bytes(keys).at[index]), 0);
 #else
   const uint offset = (keys.x & 3u) + index * KEY_BYTES;
-  const uint word = Words(Address(keys.x & ~3u, keys.y)).at[offset / 4];
+  const uint word = Data(Address(keys.x & ~3u, keys.y)).at[offset / 4];
   return Key(bitfieldExtract(word, int(offset % 4 * 8), int(KEY_BYTES * 8)), 0);
 #endif
 }
 
 void store_near(Address keys, uint index, Key key) {
   if (KEY_IS_WIDE) {
-    Words2(keys).at[index] = key;
+    WideData(keys).at[index] = key;
   } else if (KEY_BYTES == 4) {
-    Words(keys).at[index] = key.x;
+    Data(keys).at[index] = key.x;
   } else {
 #ifdef NARROW_STORES
     if (KEY_BYTES == 2) {
@@ -79,9 +84,9 @@ void store_near(Address keys, uint index, Key key) {
 #else
     // The rest of the word is other threads'.
     const uint offset = (keys.x & 3u) + index * KEY_BYTES;
-    Words words = Words(Address(keys.x & ~3u, keys.y));
+    Data words = Data(Address(keys.x & ~3u, keys.y));
     atomicAnd(words.at[offset / 4], bitfieldInsert(~0u, 0u, int(offset % 4 * 8), int(KEY_BYTES * 8)));
-    atomicOr(words.at[offset / 4], key.x << (offset % 4 * 8));
+    atomicOr(words.at[offset / 4], bitfieldInsert(0u, key.x, int(offset % 4 * 8), int(KEY_BYTES * 8)));
 #endif
   }
 }
@@ -92,66 +97,23 @@ Address value_address(Address values, uint index) { return advance(values, index
 Key load_key(Address keys, uint index) { return load_near(key_address(keys, index), 0); }
 void store_key(Address keys, uint index, Key key) { store_near(key_address(keys, index), 0, key); }
 
-uint load_value(Address values, uint index, uint word) { return Words(value_address(values, index)).at[word]; }
+uint load_value(Address values, uint index, uint word) { return Data(value_address(values, index)).at[word]; }
 void store_value(Address values, uint index, uint word, uint value) {
-  Words(value_address(values, index)).at[word] = value;
+  Data(value_address(values, index)).at[word] = value;
 }
 
-Key subtract(Key a, Key b) {
-  if (!KEY_IS_WIDE) return Key(a.x - b.x, 0);
-  uint borrow;
-  const uint low = usubBorrow(a.x, b.x, borrow);
-  return Key(low, a.y - b.y - borrow);
+// Otherwise keys and values lie within 2 GiB of their start, and an address takes less than half the instructions.
+layout(constant_id = 12) const bool REACHES_FAR = false;
+
+Key load_key_at(Address keys, uint index) { return REACHES_FAR ? load_key(keys, index) : load_near(keys, index); }
+void store_key_at(Address keys, uint index, Key key) {
+  store_near(REACHES_FAR ? key_address(keys, index) : keys, REACHES_FAR ? 0 : index, key);
 }
 
-bool is_less(Key a, Key b) { return KEY_IS_WIDE ? a.y < b.y || (a.y == b.y && a.x < b.x) : a.x < b.x; }
-
-// A float's bits but the sign, and those of infinity.
-const uint MAGNITUDE = KEY_BYTES == 2 ? 0x7FFFu : 0x7FFFFFFFu;  // of the highest word
-const uint INFINITY = KEY_BYTES == 2 ? 0x7C00u : KEY_IS_WIDE ? 0x7FF00000u : 0x7F800000u;
-
-uint highest_word(Key key) { return KEY_IS_WIDE ? key.y : key.x; }
-uint sign_on_top(Key key) { return highest_word(key) << (KEY_BYTES == 2 ? 16 : 0); }
-Key with_highest(uint highest, uint low) { return KEY_IS_WIDE ? Key(low, highest) : Key(highest, 0); }
-
-bool is_nan(Key key) { return is_less(with_highest(INFINITY, 0), key & with_highest(MAGNITUDE, ~0u)); }
-bool is_minus_zero(Key key) { return key == with_highest(MAGNITUDE + 1, 0); }
-
-// With `bits` all set, turns a float into a signed integer of the same order, and back. With none, does nothing.
-Key mirror_negative(Key key, uint bits) {
-  const uint negative = uint(int(sign_on_top(key)) >> 31);
-  return key ^ (with_highest(MAGNITUDE & bits, bits) & negative);
-}
-
-// Such an integer, in which the two zeros are one and every NaN is the largest.
-Key float_as_signed(Key key) {
-  return is_nan(key) ? with_highest(MAGNITUDE, ~0u) : is_minus_zero(key) ? Key(0) : mirror_negative(key, ~0u);
-}
-
-Key ordered_integer(Sort sort, Key integer) {
-  const Key number = (integer ^ sort.flip) & sort.mask;
-  return Key(number.x, KEY_IS_WIDE ? number.y : 0u);
-}
-
-// The unsigned number by which `key` is sorted, smallest first.
-Key ordered(Sort sort, Key key) { return ordered_integer(sort, KEY_IS_FLOAT ? float_as_signed(key) : key); }
-
-// A key whose digit in `place` no other key's exceeds.
-Key last_key(Sort sort, uint place) {
-  if (!KEY_IS_FLOAT) return ~sort.flip;
-  const bool ascending = (sort.flip.x & 1u) == 0;
-  return ascending                ? with_highest(MAGNITUDE, ~0u)
-         : place == KEY_BYTES - 1 ? with_highest(MAGNITUDE + 1 + INFINITY, 0)
-                                  : Key(0);
-}
-
-// The bits of the places from `place` up.
-Key bits_from(uint place) {
-  return Key(place < 4 ? ~0u << (8 * place) : 0u, place < 8 ? ~0u << (8 * max(place, 4u) - 32) : 0u);
-}
-
-uint digit_at(Key number, uint place) {
-  return (KEY_IS_WIDE && place >= 4 ? number.y : number.x) >> (place % 4 * 8) & 255u;
+// Of values of one word.
+uint load_word_at(Address values, uint index) { return REACHES_FAR ? load_word(values, index) : Data(values).at[index]; }
+void store_word_at(Address values, uint index, uint value) {
+  Data(REACHES_FAR ? value_address(values, index) : values).at[REACHES_FAR ? 0 : index] = value;
 }
 
 #endif

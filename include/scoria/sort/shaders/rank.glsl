@@ -1,219 +1,249 @@
-// Finds each key's slot in the tile's stable order by one digit. The includer defines `uint digit_of(Key key)`.
+// Finds each key's slot in the tile's order by bucket. `slots` has the bucket in its high half throughout.
 //
-// A key's slot is the number of keys with a smaller digit, plus those with its digit in earlier warps, plus those
-// before it in its own warp. The last is its rank, and there are three ways to find it.
+// A key's slot is the number of keys in lower buckets, plus those of its bucket in earlier warps, plus those before it
+// in its own warp. The last is its rank, and there are three ways to find it. The counters lie in `staged`.
 #ifndef SCORIA_SORT_RANK_GLSL
 #define SCORIA_SORT_RANK_GLSL
 
 #include "scoria/sort/shaders/tile.glsl"
 
-// By one atomic addition for each key. This is the fastest, and is stable only if the lanes are served in order, which
-// Vulkan does not promise: every tile is verified, and ranked again by comparing if it fails. Otherwise by ballots.
-layout(constant_id = 7) const bool RANK_BY_ATOMICS = false;
-// For tests of that verification: the odd lanes go first.
-layout(constant_id = 8) const bool FAULT_LANE_ORDER = false;
+// Keys whose order matters are ranked by atomics too. Each tile is then verified, and ranked again if it fails.
+layout(constant_id = 8) const bool TRUSTS_ATOMICS = false;
+// For tests of the verification: atomics serve the odd lanes first.
+layout(constant_id = 9) const bool FAULT_LANE_ORDER = false;
 
-// A counter for each warp and digit. Where shared memory is short, two warps have half a word each.
-layout(constant_id = 18) const uint SHARERS = 2;
+// A counter for each warp and bucket. Where shared memory is short, two warps have half a word each.
+const uint SHARERS = WARPS * BUCKETS <= STAGED_WORDS ? 1 : 2;
 const uint COUNTER_ROWS = (WARPS + SHARERS - 1) / SHARERS;
-const uint DECOYS = COUNTER_ROWS * DIGITS;  // a word for each lane to add to in vain
-shared uint counters[DECOYS + LANES < THREADS ? THREADS : DECOYS + LANES];  // bins.glsl needs one for each thread
-shared bool misranked;
 
-// The digits are dealt out to the threads, in order.
-const uint OWN_DIGITS = (DIGITS + THREADS - 1) / THREADS;
-#define EACH_OWN_DIGIT(k) [[unroll]] for (uint k = 0; k < OWN_DIGITS; ++k) if (THREADS <= DIGITS || thread < DIGITS)
-uint own_digit(uint k) { return thread * OWN_DIGITS + k; }
-uint digit_counts[OWN_DIGITS];
-uint digit_starts[OWN_DIGITS];
-uint own_counters[OWN_DIGITS][COUNTER_ROWS];
+// The buckets are dealt out to the threads, in order.
+const uint OWN_BUCKETS = (BUCKETS + THREADS - 1) / THREADS;
+#define EACH_OWN_BUCKET(k) [[unroll]] for (uint k = 0; k < OWN_BUCKETS; ++k) if (THREADS <= BUCKETS || thread < BUCKETS)
+uint own_bucket(uint k) { return thread * OWN_BUCKETS + k; }
+uint bucket_counts[OWN_BUCKETS];
+uint bucket_ends[OWN_BUCKETS];
+uint bucket_start(uint k) { return bucket_ends[k] - bucket_counts[k]; }
 
-uint digit_of(Key key);
+uint one;  // from opaque_zero
 
-uint counter_word(uint digit) { return warp / SHARERS * DIGITS + digit; }
+uint bucket_in(uint slot) { return slot >> 16; }
+uint counter_word(uint bucket) { return warp / SHARERS * BUCKETS + bucket; }
 uint own_half(uint word) { return SHARERS == 1 ? word : word >> (warp % 2 * 16) & 0xFFFFu; }
 uint both_halves(uint word) { return SHARERS == 1 ? word : (word & 0xFFFFu) + (word >> 16); }
-uint counter(uint digit) { return own_half(counters[counter_word(digit)]); }
-uint raise(uint word, uint amount) { return atomicAdd(counters[word], amount << (warp % SHARERS * 16)); }
-
-// Once no thread reads them any more.
-void clear_counters() {
-  const uint team = WARPS == 1 ? LANES : SHARERS * LANES;
-  [[unroll]] for (uint k = 0; k < (DIGITS + team - 1) / team; ++k) {
-    counters[counter_word((k * team + thread % team) % DIGITS)] = 0;
-  }
-#ifndef NO_SUBGROUPS
-  if (SHARERS == 1 && trust_subgroups) {
-    subgroupBarrier();
-    return;
-  }
-#endif
-  barrier();
+uint counter(uint bucket) { return own_half(staged[counter_word(bucket)]); }
+uint raise(uint bucket, uint amount) {
+  return own_half(atomicAdd(staged[counter_word(bucket)], amount << (warp % SHARERS * 16)));
 }
 
-// Needs no subgroups. Each slot becomes its counter's value plus the key's rank. Overwrites `staged`.
+// Between barriers.
+void clear_counters() { EACH_SHARE(word, COUNTER_ROWS * BUCKETS) staged[word] = 0; }
+
+// Needs no subgroups. The rows rotate, so that the loop need not be unrolled.
 void rank_by_comparing() {
-  barrier();
-  EACH_KEY(row) staged[index_of(row)] = digit_of(keys[row]);
-  barrier();
-  [[dont_unroll]] for (uint row = 0; row < rows; ++row) {
-    const uint index = index_of(row);
-    uint digit = 0;
-    uint slot = 0;
-    if (holds(row)) {
-      digit = staged[index];
-      slot = counter(digit);
-      [[dont_unroll]] for (uint other = index - lane; other < index; ++other) slot += uint(staged[other] == digit);
-    }
+  [[dont_unroll]] for (uint round = 0; round < ROWS; ++round) {
+    uint slot = slots[0];
+    const uint bucket = bucket_in(slot);
+    thread_sums[thread] = bucket;
     barrier();
-    if (holds(row)) {
-      staged[index] = slot;
-      raise(counter_word(digit), 1);
-    }
+    slot += counter(bucket);
+    [[dont_unroll]] for (uint other = thread - lane; other < thread; ++other) slot += uint(thread_sums[other] == bucket);
     barrier();
+    raise(bucket, 1);
+    [[unroll]] for (uint row = 1; row < ROWS; ++row) slots[row - 1] = slots[row];
+    slots[ROWS - 1] = slot;
   }
-  EACH_ROW(row) slots[row] = staged[index_of(row)];
-  barrier();
 }
 
 #ifndef NO_SUBGROUPS
 
 // Drivers do not notice that most of a ballot is zero.
 uint lanes_in(uvec4 ballot) { return LANES <= 32 ? bitCount(ballot.x) : subgroupBallotBitCount(ballot); }
-uint earlier_lanes_in(uvec4 ballot) { return lanes_in(ballot & gl_SubgroupLtMask); }
+
+// NVIDIA's compiler reads gl_SubgroupLtMask anew for each use, which is slow.
+uvec4 earlier_lanes() { return LANES <= 32 ? uvec4((1u << lane) - 1) : gl_SubgroupLtMask; }
+uvec4 later_lanes() { return LANES <= 32 ? uvec4(~1u << lane) : gl_SubgroupGtMask; }
 
 // NVIDIA's compiler may refuse to unroll a loop that holds a ballot, and then keeps every array of rows in memory.
 #define FOUR_TIMES(step, first) step(first); step(first + 1); step(first + 2); step(first + 3)
 #define SIXTEEN_TIMES(step, first) \
-  FOUR_TIMES(step, first); FOUR_TIMES(step, first + 4); FOUR_TIMES(step, first + 8); FOUR_TIMES(step, first + 12)
-#define FOR_48_ROWS(step) SIXTEEN_TIMES(step, 0); SIXTEEN_TIMES(step, 16); SIXTEEN_TIMES(step, 32)
+  if (first < ROWS) { FOUR_TIMES(step, first); FOUR_TIMES(step, first + 4); } \
+  if (first + 8 < ROWS) { FOUR_TIMES(step, first + 8); FOUR_TIMES(step, first + 12); }
+
+// The bits of a bucket are taken in groups. For each group, lane n works out which lanes have the number n there.
+const uint GROUP_BITS = LANES >= 16 ? 4 : LANES >= 4 ? 2 : 1;
+uvec4 peers;
+uvec4 with_own_number;
+uint own_slot;
+
+void keep_peers_in(const uint bit) {
+  if (bit % GROUP_BITS == 0) with_own_number = uvec4(LANES < 32 ? (1u << LANES % 32) - 1 : ~0u);
+  with_own_number &= subgroupBallot((own_slot & 0x10000u << bit) != 0) ^ (lane >> bit % GROUP_BITS & 1u) - 1;
+  if (bit % GROUP_BITS != GROUP_BITS - 1) return;
+  const uint number = bucket_in(own_slot) >> bit / GROUP_BITS * GROUP_BITS & LANES - 1;
+  peers.x &= subgroupShuffle(with_own_number.x, number);
+  if (LANES > 32) peers.yzw &= subgroupShuffle(with_own_number.yzw, number);
+}
+
+// All lanes read their counter, and the last of each bucket raises it.
+void rank_row_by_ballots(const uint row) {
+  if (row >= ROWS) return;
+  own_slot = slots[row];
+  peers = uvec4(~0u);
+  FOUR_TIMES(keep_peers_in, 0);
+  FOUR_TIMES(keep_peers_in, 4);
+  const uint earlier = lanes_in(peers & earlier_lanes());
+  const uint rank = counter(bucket_in(own_slot)) + earlier;
+  const uvec4 later = peers & later_lanes();
+  subgroupBarrier();
+  if (LANES <= 32 ? later.x == 0 : lanes_in(later) == 0) {
+    if (SHARERS == 1) staged[counter_word(bucket_in(own_slot))] = rank + 1;
+    if (SHARERS != 1) raise(bucket_in(own_slot), earlier + 1);
+  }
+  subgroupBarrier();
+  slots[row] = own_slot | rank;
+}
 
 void rank_by_ballots() {
+  SIXTEEN_TIMES(rank_row_by_ballots, 0)
+  SIXTEEN_TIMES(rank_row_by_ballots, 16)
+  SIXTEEN_TIMES(rank_row_by_ballots, 32)
+}
+
+// The fastest, but in order only if the lanes are served in order, which Vulkan does not promise.
+void rank_by_atomics() {
   EACH_ROW(row) {
-    const uint digit = digit_of(keys[row]);
-    uvec4 peers = subgroupBallot(holds(row));
-    [[unroll]] for (uint bit = 0; bit < 8; ++bit) {
-      const bool set = (digit >> bit & 1u) != 0;
-      peers &= subgroupBallot(set) ^ uvec4(set ? 0u : ~0u);
+    [[unroll]] for (uint turn = 0; turn < (FAULT_LANE_ORDER ? 2 : 1); ++turn) {
+      if (!FAULT_LANE_ORDER || lane % 2 != turn) slots[row] += raise(bucket_in(slots[row]), one);
+      if (FAULT_LANE_ORDER) subgroupBarrier();
     }
-    const uint earlier = earlier_lanes_in(peers);
-    uint before = 0;
-    if (holds(row) && earlier == 0) before = own_half(raise(counter_word(digit), lanes_in(peers)));
-    slots[row] = subgroupShuffle(before, holds(row) ? subgroupBallotFindLSB(peers) : lane) + earlier;
-    subgroupBarrier();
   }
 }
 
-// A lane that does not count adds to a decoy: a branch would make each row wait for the one before.
-uint take_rank(uint digit, bool counts) {
-  const uint word = counts ? counter_word(digit) : DECOYS + lane;
-  if (!FAULT_LANE_ORDER) return own_half(raise(word, one));
-  uint rank;
-  [[unroll]] for (uint turn = 0; turn < 2; ++turn) {
-    if (lane % 2 != turn) rank = own_half(raise(word, one));
-    subgroupBarrier();
-  }
-  return rank;
-}
-
-void rank_by_atomics() { EACH_ROW(row) slots[row] = take_rank(digit_of(keys[row]), holds(row)); }
-
-uint frequent_digit;
+uint frequent_bucket;
 uint frequent_count;
 
-// Lanes that share a digit queue for its counter, so a very frequent one is counted by ballot. For padded tiles.
+// The lanes of the frequent bucket add nothing to some other counter: a branch would make each row wait for the one
+// before.
 void rank_row_around(const uint row) {
   if (row >= ROWS) return;
-  const uint digit = digit_of(keys[row]);
-  const uvec4 peers = subgroupBallot(digit == frequent_digit);
-  slots[row] =
-      mix(take_rank(digit, digit != frequent_digit), frequent_count + earlier_lanes_in(peers), digit == frequent_digit);
+  const bool is_frequent = bucket_in(slots[row]) == frequent_bucket;
+  const uvec4 peers = subgroupBallot(is_frequent);
+  const uint rank = raise(is_frequent ? lane : bucket_in(slots[row]), uint(!is_frequent));
+  slots[row] += mix(rank, frequent_count + lanes_in(peers & earlier_lanes()), is_frequent);
   frequent_count += lanes_in(peers);
 }
 
+// By atomics, but for one bucket that is counted by ballots, since its lanes would queue for its counter. That is
+// `frequent`, unless it is BUCKETS; then the one that fills most of this warp's part, if any does.
 void rank_around(uint frequent) {
-  frequent_digit = frequent;
+  if (!trust_subgroups) {
+    rank_by_comparing();
+    return;
+  }
+  const uint middle = subgroupBroadcastFirst(slots[ROWS / 2]);
+  const bool in_run = lanes_in(subgroupBallot(slots[ROWS / 3] == middle || slots[ROWS * 2 / 3] == middle)) > LANES / 2;
+  frequent_bucket = in_run ? bucket_in(middle) : frequent;
+  if (FAULT_LANE_ORDER || lanes_in(subgroupBallot(frequent_bucket != BUCKETS)) == 0) {
+    rank_by_atomics();
+    return;
+  }
   frequent_count = 0;
-  FOR_48_ROWS(rank_row_around);
-  if (lane == 0) raise(counter_word(frequent), frequent_count);
+  SIXTEEN_TIMES(rank_row_around, 0)
+  SIXTEEN_TIMES(rank_row_around, 16)
+  SIXTEEN_TIMES(rank_row_around, 32)
+  if (lane == 0) raise(frequent_bucket, frequent_count);
 }
 
-#endif
-
-// Earlier passes bring equal keys together. If this warp's part is mostly one such run, its digit; else NO_DIGIT.
-uint digit_of_run() {
-#ifndef NO_SUBGROUPS
-  if (RANK_BY_ATOMICS && trust_subgroups) {
-    const uint digit = subgroupBroadcastFirst(digit_of(keys[ROWS / 2]));
-    const bool in_run = digit_of(keys[ROWS / 3]) == digit || digit_of(keys[ROWS * 2 / 3]) == digit;
-    if (lanes_in(subgroupBallot(in_run)) > LANES / 2) return digit;
+// Spares a barrier where a warp has counters to itself.
+void clear_own_counters() {
+  if (SHARERS == 1 && trust_subgroups) {
+    [[unroll]] for (uint k = 0; k < BUCKETS / LANES; ++k) staged[counter_word(k * LANES + lane)] = 0;
+    subgroupBarrier();
+  } else {
+    clear_counters();
+    barrier();
   }
-#endif
-  return NO_DIGIT;
 }
 
-// Leaves the ranks in the slots, and fills `digit_counts`.
-void rank_keys(uint frequent) {
-  clear_counters();
-  if (!trust_subgroups) rank_by_comparing();
-#ifndef NO_SUBGROUPS
-  else if (!RANK_BY_ATOMICS) rank_by_ballots();
-  else if (!PADDED || frequent == NO_DIGIT) rank_by_atomics();
-  else rank_around(frequent);
+// Lanes that share a bucket queue for its counter.
+bool warp_is_crowded() {
+  const uint slot = slots[ROWS / 2];
+  return lanes_in(subgroupBallot(slot == subgroupShuffleXor(slot, 1))) > LANES / 2;
+}
+
 #endif
-  barrier();
-  [[unroll]] for (uint k = 0; k < OWN_DIGITS; ++k) digit_counts[k] = 0;
-  EACH_OWN_DIGIT(k) {
-    uint sum = 0;
-    [[unroll]] for (uint i = 0; i < COUNTER_ROWS; ++i) {
-      own_counters[k][i] = counters[i * DIGITS + own_digit(k)];
-      sum += own_counters[k][i];
+
+// Adds its rank to each slot. A warp ranks by atomics unless one of its lanes wants them `in_order`.
+void rank_keys(bool in_order) {
+#ifndef NO_SUBGROUPS
+  if (trust_subgroups) {
+    const bool crowded = warp_is_crowded();
+    if (lanes_in(subgroupBallot(in_order || crowded)) != 0) {
+      rank_by_ballots();
+    } else {
+      rank_by_atomics();
     }
-    digit_counts[k] = both_halves(sum);
+    return;
+  }
+#endif
+  rank_by_comparing();
+}
+
+uint own_counters[OWN_BUCKETS][COUNTER_ROWS];
+
+// Fills `bucket_counts`. Starts with a barrier.
+void count_buckets() {
+  barrier();
+  EACH_OWN_BUCKET(k) {
+    uint sum = 0;
+    [[unroll]] for (uint i = 0; i < COUNTER_ROWS; ++i) sum += own_counters[k][i] = staged[i * BUCKETS + own_bucket(k)];
+    bucket_counts[k] = both_halves(sum);
   }
 }
 
-// Each counter becomes the slot of its first key. Fills `digit_starts`.
+// Each counter becomes the slot of its first key. Fills `bucket_ends`, and ends with a barrier.
 void start_counters() {
   uint own = 0;
-  [[unroll]] for (uint k = 0; k < OWN_DIGITS; ++k) own += digit_counts[k];
+  EACH_OWN_BUCKET(k) own += bucket_counts[k];
   uint start = sum_of_earlier_threads(own);
-  if (thread == 0) misranked = false;
-  EACH_OWN_DIGIT(k) {
-    digit_starts[k] = start;
+  EACH_OWN_BUCKET(k) {
     [[unroll]] for (uint i = 0; i < COUNTER_ROWS; ++i) {
-      counters[i * DIGITS + own_digit(k)] = SHARERS == 1 ? start : start * 0x10001u + (own_counters[k][i] << 16);
+      staged[i * BUCKETS + own_bucket(k)] = SHARERS == 1 ? start : start * 0x10001u + (own_counters[k][i] << 16);
       start += both_halves(own_counters[k][i]);
     }
+    bucket_ends[k] = start;
   }
   barrier();
 }
 
-void ranks_to_slots() { EACH_ROW(row) slots[row] += counter(digit_of(keys[row])); }
+void add_counters() { EACH_ROW(row) slots[row] += counter(bucket_in(slots[row])); }
 
-// A key's digit and index. In a stable order these rise from slot to slot.
-uint witness(uint row) { return digit_of(keys[row]) * 0x10000u + index_of(row); }
-
-// To check an order, each thread reads a run of slots. Its length is odd, so that the lanes read from different banks,
-// and a read past the end repeats the last slot.
-const uint CHECKED = ROWS | 1u;
-uint checked_slot(uint step) {
-  return PADDED ? min(thread * CHECKED, TILE - 1 - CHECKED) + step : min(thread * (rows | 1u) + step, tile_size - 1);
+void ranks_to_slots() {
+  count_buckets();
+  start_counters();
+  add_counters();
 }
 
-// Sets `misranked` unless the slots are those of a stable order. Overwrites `staged`, and ends with a barrier.
-void verify_slots() {
-  EACH_KEY(row) staged[slots[row]] = witness(row);
+shared bool misranked;  // false at the start of a tile
+
+// Whether the slots are those of a stable order, in which bucket and index rise from each to the next. Overwrites
+// `staged`, between barriers.
+bool slots_are_stable() {
   barrier();
-  uint previous = staged[checked_slot(0)];
+  EACH_ROW(row) staged[skewed(slots[row] & 0xFFFFu)] = (slots[row] & 0xFFFF0000u) | index_of(row);
+  if (thread == 0) staged[skewed(TILE)] = ~0u;
+  barrier();
   bool rising = true;
-  [[unroll]] for (uint step = 1; step <= CHECKED; ++step) {
-    const uint next = staged[checked_slot(step)];
-    rising = rising && previous <= next;
+  const uint first = thread * ROWS;
+  uint previous = staged[skewed(first)];
+  [[unroll]] for (uint k = 1; k <= ROWS; ++k) {
+    const uint next = staged[32 % ROWS == 0 && k < ROWS ? skewed(first) + k : skewed(first + k)];
+    rising = rising && previous < next;
     previous = next;
   }
   if (!rising) misranked = true;
   barrier();
+  return !misranked;
 }
 
 #endif

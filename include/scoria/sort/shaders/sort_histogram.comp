@@ -1,147 +1,115 @@
 #version 460
-// Counts the digits of every place in one read of the keys, notes what else helps the plan, and clears the
-// words of the look-back.
+// Before the sweeps: counts the digits of every place in one read of the keys, and clears the look-back's table.
 // variant narrow: -DNARROW_STORES
 #extension GL_GOOGLE_include_directive : require
 
-#include "scoria/sort/shaders/data.glsl"
-#include "scoria/sort/shaders/plan.glsl"
+#define NO_SUBGROUPS
+#include "scoria/sort/shaders/tally.glsl"
+#include "scoria/sort/shaders/tile.glsl"
 
 // Two places share a word, and the host starts enough workgroups for 16 bits to do. Each pair of places has COPIES
 // tables, each in a bank of its own. Neighbouring threads use different copies and take the pairs in different orders,
 // so that they never meet in a bank, whatever the keys.
-layout(constant_id = 14) const uint COPIES = 4;
-const uint PLACE_PAIRS = (KEY_BYTES + 1) / 2;
+layout(constant_id = 17) const uint COPIES = 4;
+const uint PLACE_PAIRS = (PLACES + 1) / 2;
 const uint TABLES = PLACE_PAIRS * COPIES;
-shared uint counts[DIGITS * TABLES];
+shared uint counts[BUCKETS * TABLES];
 
 layout(push_constant) uniform Arguments {
   Sort sort;
-  Address tally;
-  Address table;   // null: nothing to clear
-  uint pass_tile;
+  Plan plan;
+  uint verdicts;  // how many there are
 };
 
-bool in_order = true;
-bool unlike_equals = false;
+bool special = false;
 uint crowding = 0;
 
-Key checked_number(Key key) {
-  if (KEY_IS_FLOAT) unlike_equals = any(bvec3(unlike_equals, is_nan(key), is_minus_zero(key)));
-  return ordered(sort, key);
-}
-
-// Floats that are surely no NaN and no -0 take far fewer instructions.
-void keys_to_numbers(inout Key keys[ROWS]) {
-  uint largest = 0;  // twice a magnitude
-  int lowest = 0;
-  [[unroll]] for (uint row = 0; row < ROWS; ++row) {
-    largest = max(largest, sign_on_top(keys[row]) * 2);
-    lowest = min(lowest, int(sign_on_top(keys[row])));
-  }
-  if (KEY_IS_FLOAT && largest < sign_on_top(with_highest(INFINITY, 0)) * 2 && lowest != 1 << 31) {
-    [[unroll]] for (uint row = 0; row < ROWS; ++row) keys[row] = ordered_integer(sort, mirror_negative(keys[row], ~0u));
-  } else {
-    [[unroll]] for (uint row = 0; row < ROWS; ++row) keys[row] = checked_number(keys[row]);
+void count_number(uint number) {
+  number >>= first_bit(sort);
+  if (PLACES == 4) number = thread % TABLES >= COPIES ? number >> 16 | number << 16 : number;
+  [[unroll]] for (uint place = 0; place < PLACES; ++place) {
+    const uint table = (thread + place / 2 * COPIES) % TABLES;
+    atomicAdd(counts[(number >> 8 * place & 255u) * TABLES + table], place % 2 == 0 ? 1u : 0x10000u + opaque_zero(sort));
   }
 }
-
-void count_number(Key number) {
-  const uint first_pair = THREAD % TABLES / COPIES;
-  if (KEY_IS_WIDE) {
-    number = first_pair >= 2 ? number.yx : number;
-    number = first_pair % 2 == 1 ? number >> 16 | number.yx << 16 : number;
-  } else if (KEY_BYTES == 4) {
-    number.x = first_pair == 1 ? number.x >> 16 | number.x << 16 : number.x;
-  }
-  [[unroll]] for (uint place = 0; place < KEY_BYTES; ++place) {
-    const uint table = (THREAD + place / 2 * COPIES) % TABLES;
-    atomicAdd(counts[digit_at(number, place) * TABLES + table], place % 2 == 0 ? 1u : opaque_one(sort) << 16);
-  }
-}
-
-// Without a short circuit, which would make each load wait for the one before.
-void check_order(Key key, Key next) {
-  in_order = all(bvec2(in_order, !is_less(ordered(sort, next), ordered(sort, key))));
-}
-
-Key next_keys[ROWS];
-
-Address own_keys(uint tile) { return key_address(sort.source.keys, tile * TILE + THREAD); }
 
 // Does not wait for them.
 void request_keys(uint tile) {
-  [[unroll]] for (uint row = 0; row < ROWS; ++row) next_keys[row] = load_near(own_keys(tile), row * THREADS);
+  const Address own = key_address(sort.source.keys, tile * TILE + thread);
+  EACH_ROW(row) keys[row] = load_near(own, row * THREADS);
 }
 
-// A whole tile, with at least one key after it, whose keys have been requested. So is `next` if it is an earlier one.
+// A whole tile whose keys have been requested. So is `next` if it is an earlier one.
 void count_tile(uint tile, uint next) {
-  const Address mine = own_keys(tile);
-  Key keys[ROWS];
-  [[unroll]] for (uint row = 0; row < ROWS; ++row) keys[row] = next_keys[row];
-  if (in_order) {
-    [[unroll]] for (uint row = 0; row < ROWS; ++row) check_order(keys[row], load_near(mine, row * THREADS + 1));
+  if (has_special_keys()) {
+    special = true;
+    EACH_ROW(row) slots[row] = ordered(sort, keys[row]).x;
+  } else {
+    EACH_ROW(row) slots[row] = ordered_quickly(sort, keys[row]).x;
   }
   if (next < tile) request_keys(next);
-  keys_to_numbers(keys);
-  [[unroll]] for (uint row = 0; row < ROWS; ++row) count_number(keys[row]);
+  EACH_ROW(row) count_number(slots[row]);
   // One pair stands for all the thread's keys.
-  if (KEY_BYTES == 4 && ROWS > 1 && (keys[0].x ^ keys[ROWS - 1].x) >> 16 == 0) crowding += ROWS;
+  if (PLACES == 4 && ROWS > 1 && (slots[0] ^ slots[ROWS - 1]) >> 16 == 0) crowding += ROWS;
 }
 
-void count_last_tile(Address tile, uint size) {
-  [[dont_unroll]] for (uint first = THREAD; first < size; first += 4 * THREADS) {
-    Key keys[4];
-    [[unroll]] for (uint k = 0; k < 4; ++k) {
-      keys[k] = load_near(tile, min(first + k * THREADS, size - 1));
-      check_order(keys[k], load_near(tile, min(first + k * THREADS + 1, size - 1)));
-    }
-    [[unroll]] for (uint k = 0; k < 4; ++k) {
-      if (first + k * THREADS < size) count_number(checked_number(keys[k]));
-    }
-  }
+void count_last_tile(uint begin, uint size) {
+  tile_size = size;
+  EACH_ROW(row) keys[row] = load_near(key_address(sort.source.keys, begin), index_or_last(row));
+  special = has_special_keys();
+  EACH_KEY(row) count_number(ordered(sort, keys[row]).x);
 }
 
-void add_to_tally() {
-  for (uint entry = THREAD; entry < PLACE_PAIRS * DIGITS; entry += THREADS) {
+shared uvec3 findings;  // as the first three words of the tally
+
+void add_to_tally(uint first_number) {
+  Tally tally = tally_of(plan);
+  uint varying_places = 0;
+  for (uint entry = thread; entry < PLACE_PAIRS * BUCKETS; entry += THREADS) {
     uvec2 sums = uvec2(0);
     [[unroll]] for (uint copy = 0; copy < COPIES; ++copy) {
-      const uint halves = counts[entry % DIGITS * TABLES + entry / DIGITS * COPIES + (copy + entry) % COPIES];
+      const uint halves = counts[entry % BUCKETS * TABLES + entry / BUCKETS * COPIES + (copy + entry) % COPIES];
       sums += uvec2(halves & 0xFFFFu, halves >> 16);
     }
-    const uint at = entry + entry / DIGITS * DIGITS;
-    if (sums.x != 0) atomicAdd(Tally(tally).digits[at], sums.x);
-    if (sums.y != 0) atomicAdd(Tally(tally).digits[at + DIGITS], sums.y);
+    [[unroll]] for (uint upper = 0; upper < 2; ++upper) {
+      if (sums[upper] == 0) continue;
+      const uint place = entry / BUCKETS * 2 + upper;
+      atomicAdd(tally.digits[place * BUCKETS + entry % BUCKETS], sums[upper]);
+      varying_places |= uint(entry % BUCKETS != (first_number >> 8 * place & 255u)) << place;
+    }
   }
+  if (varying_places != 0) atomicOr(findings.x, varying_places);
+  if (special) findings.y = 1;
+  if (crowding != 0) atomicAdd(findings.z, crowding);
+  barrier();
+  if (thread != 0) return;
+  atomicOr(tally.varying_places, findings.x);
+  if (findings.y != 0) atomicOr(tally.special, 1);
+  if (findings.z != 0) atomicAdd(tally.crowding, findings.z);
 }
 
-shared uint findings;
-shared uint group_crowding;
-
 void main() {
+  thread = THREAD;
   const uint count = element_count(sort.count, sort.capacity);
   const uint tiles = divide_up(count, TILE);
   const uint groups = min(group_count(), tiles);
   if (group_index() >= groups) return;
-  for (uint word = THREAD; word < DIGITS * TABLES; word += THREADS) counts[word] = 0;
-  if (THREAD == 0) findings = group_crowding = 0;
-  barrier();
+  const Key first_key = load_near(sort.source.keys, 0);
+  for (uint word = thread; word < BUCKETS * TABLES; word += THREADS) counts[word] = 0;
+  if (thread == 0) findings = uvec3(0);
+  if (check_passed(plan, verdicts)) return;
 
-  // Backwards: the cache tends to hold the end of the input, and the first pass then finds the start there.
+  // Backwards: the cache tends to hold the end of the input, and the first sweep then finds the start there.
   const uint last = tiles - 1;
-  if (group_index() == 0) count_last_tile(key_address(sort.source.keys, last * TILE), count - last * TILE);
+  if (group_index() == 0) count_last_tile(last * TILE, count - last * TILE);
   uint tile = last - (group_index() == 0 ? groups : group_index());
   if (tile < last) request_keys(tile);
   [[dont_unroll]] for (; tile < last; tile -= groups) count_tile(tile, tile - groups);
-  const uint table_vectors = is_null(table) ? 0 : divide_up(count, pass_tile * BAND) * (BAND_ROWS * DIGITS / 4);
-  for (uint i = group_index() * THREADS + THREAD; i < table_vectors; i += groups * THREADS) {
-    Words4(table).at[i] = uvec4(0);
-  }
-  atomicOr(findings, (in_order ? 0 : OUT_OF_ORDER) | (unlike_equals ? UNLIKE_EQUALS : 0));
-  if (crowding != 0) atomicAdd(group_crowding, crowding);
-  barrier();
 
-  add_to_tally();
-  if (THREAD == 0 && findings != 0) atomicOr(Tally(tally).findings, findings);
-  if (THREAD == 0 && group_crowding != 0) atomicAdd(Tally(tally).crowding, group_crowding);
+  const uint table_vectors = divide_up(count, plan.pass_tile * BAND) * (BAND_ROWS * BUCKETS / 4);
+  for (uint i = group_index() * THREADS + thread; i < table_vectors; i += groups * THREADS) {
+    Words4(part_of(plan, plan.tables)).at[i] = uvec4(0);
+  }
+  barrier();
+  add_to_tally(ordered(sort, first_key).x >> first_bit(sort));
 }

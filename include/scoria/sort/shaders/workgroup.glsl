@@ -22,10 +22,29 @@ uint warp;
 uint lane;
 uint thread;
 
-shared uint warp_sums[WARPS];
-shared uint thread_sums[VERIFY_SUBGROUPS ? THREADS : 1];
+// Deals out a constant number of items to the threads.
+#define EACH_SHARE(item, count)                                                                      \
+  [[unroll]] for (uint share = 0, item = thread; share < ((count) + THREADS - 1) / THREADS; ++share, item += THREADS) \
+  if ((count) % THREADS == 0 || item < (count))
 
+shared uint warp_sums[WARPS];
+#ifdef SUMS_THREADS  // even where subgroups are certain
+shared uint thread_sums[THREADS];
+#else
+shared uint thread_sums[VERIFY_SUBGROUPS ? THREADS : 1];
+#endif
+
+// NVIDIA's compiler keeps whatever follows from a thread's index in registers, once it has worked it out, and so runs
+// out of them. Adding a 0 that it cannot foresee makes it start afresh.
+shared uint zero;
+void forget_indices() {
+  lane += zero;
+  thread += zero;
+}
+
+// A barrier must come before `forget_indices`.
 void begin_workgroup() {
+  if (THREAD == 0) zero = 0;
   trust_subgroups = false;
   warp = THREAD / LANES;
   lane = THREAD % LANES;
@@ -41,21 +60,22 @@ void begin_workgroup() {
   thread = warp * LANES + lane;
 }
 
+uint sum_of_all_threads;
+
 #ifndef NO_SUBGROUPS
-uint add_lane_below(uint value, const uint distance) {
-  if (distance >= LANES) return value;
-  const uint lower = subgroupShuffle(value, (lane - distance) % LANES);
-  return lane >= distance ? value + lower : value;
+// One step of a butterfly over the lanes. x is the sum of the earlier ones so far, and y that of all.
+uvec2 add_across(uvec2 sums, const uint distance) {
+  if (distance >= LANES) return sums;
+  const uint other = subgroupShuffleXor(sums.y, distance);
+  return sums + uvec2((lane & distance) != 0 ? other : 0u, other);
 }
 #endif
 
 uint sum_of_earlier_lanes(uint value) {
 #ifndef NO_SUBGROUPS
   if (trust_subgroups) {
-    uint sum = value;
-    sum = add_lane_below(add_lane_below(add_lane_below(add_lane_below(sum, 1), 2), 4), 8);
-    sum = add_lane_below(add_lane_below(add_lane_below(sum, 16), 32), 64);
-    return sum - value;
+    const uvec2 of_eight = add_across(add_across(add_across(uvec2(0, value), 1), 2), 4);
+    return add_across(add_across(add_across(add_across(of_eight, 8), 16), 32), 64).x;
   }
 #endif
   thread_sums[thread] = value;
@@ -65,14 +85,18 @@ uint sum_of_earlier_lanes(uint value) {
   return sum;
 }
 
-// All threads call it, with a barrier between two calls.
+// All threads call it, with a barrier between two calls. Sets `sum_of_all_threads`.
 uint sum_of_earlier_threads(uint value) {
   uint sum = sum_of_earlier_lanes(value);
   if (lane == LANES - 1) warp_sums[warp] = sum + value;
   barrier();
   uint sums[WARPS];
   [[unroll]] for (uint other = 0; other < WARPS; ++other) sums[other] = warp_sums[other];
-  [[unroll]] for (uint other = 0; other < WARPS; ++other) sum += other < warp ? sums[other] : 0u;
+  sum_of_all_threads = 0;
+  [[unroll]] for (uint other = 0; other < WARPS; ++other) {
+    if (other == warp) sum += sum_of_all_threads;
+    sum_of_all_threads += sums[other];
+  }
   return sum;
 }
 

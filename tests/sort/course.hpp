@@ -1,0 +1,61 @@
+// What a sort did on the device. Nothing else in the tests knows its plan or the layout of its scratch.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <scoria/algorithm/segments.hpp>
+#include <scoria/sort/kernels.hpp>
+
+namespace scoria::test {
+
+/// Counts of one sort, or the sums of several.
+struct Course {
+  /// The rounds of merging that were recorded.
+  std::uint32_t merges = 0;
+  /// The passes that partitioned a tile, and of those the ones with the short tile.
+  std::uint32_t passes = 0;
+  std::uint32_t short_passes = 0;
+  /// The tiles of passes: cut into evenly spaced buckets, cut at splitters, and only moved.
+  std::uint32_t even_tiles = 0;
+  std::uint32_t splitter_tiles = 0;
+  std::uint32_t moved_tiles = 0;
+  /// The jobs of the finish: sorted, of those with the large tile, and only moved.
+  std::uint32_t sorted_windows = 0;
+  std::uint32_t large_windows = 0;
+  std::uint32_t moved_windows = 0;
+  std::uint32_t oversize_buckets = 0;
+  /// Short segments that shared a workgroup with others, and those that had a small one to themselves.
+  std::uint32_t packed_segments = 0;
+  std::uint32_t lone_segments = 0;
+  /// The passes and finishes in which a workgroup took several jobs.
+  std::uint32_t batched_steps = 0;
+
+  Course& operator+=(const Course& other);
+  friend bool operator==(const Course&, const Course&) = default;
+};
+
+/// All that the host's plan depends on. Null `segments` mean the whole span.
+struct Request {
+  std::size_t size = 0;
+  const Segments* segments = nullptr;
+  std::uint32_t bits = 64;
+  bool in_place = true;
+  bool argsort = false;
+};
+
+[[nodiscard]] std::uint64_t scratch_for(const detail::SortKernels& kernels, const Request& request);
+
+/// From the `scratch_for` bytes that the sort was given.
+[[nodiscard]] Course read_course(const detail::SortKernels& kernels, const Request& request,
+                                 std::span<const std::byte> scratch);
+
+/// The fewest keys whose sort provides this many passes.
+[[nodiscard]] std::size_t first_size_with(const detail::SortKernels& kernels, std::uint32_t passes);
+
+/// The sizes up to `largest` at which a sort changes its kernels or fills a tile, with their neighbours.
+[[nodiscard]] std::vector<std::size_t> boundary_sizes(const detail::SortKernels& kernels, std::size_t largest);
+
+}  // namespace scoria::test
