@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include <scoria/device/instance_state.hpp>
+#include <scoria/detail/device/instance_state.hpp>
 
 namespace bench {
 namespace {

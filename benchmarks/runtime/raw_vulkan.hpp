@@ -4,9 +4,9 @@
 #include <array>
 #include <cstdint>
 
-#include <scoria/device/state.hpp>
+#include <scoria/detail/device/state.hpp>
+#include <scoria/detail/memory/block_allocator.hpp>
 #include <scoria/kernel/kernel.hpp>
-#include <scoria/memory/block_allocator.hpp>
 
 #include "harness/case.hpp"
 

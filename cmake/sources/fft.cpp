@@ -1,2 +1,2 @@
 // VkFFT, compiled once for everything that links scoria::fft.
-#include <scoria/fft/vkfft/generate.hpp>
+#include <scoria/detail/fft/vkfft/generate.hpp>

@@ -40,5 +40,5 @@ struct CompiledFile {
 #define SCORIA_DETAIL_GLSL_INLINE
 #else
 #define SCORIA_DETAIL_GLSL_INLINE inline
-#include <scoria/glsl.ipp>
+#include <scoria/detail/glsl/glsl.ipp>
 #endif

@@ -1,9 +1,9 @@
 // What the algorithms refuse, and how they fare on devices with tight limits.
-#include <scoria/algorithm/generated/scan.hpp>
-#include <scoria/algorithm/generated/select.hpp>
 #include <scoria/algorithm/reduce_by_key.hpp>
 #include <scoria/algorithm/scan.hpp>
 #include <scoria/algorithm/search.hpp>
+#include <scoria/detail/algorithm/generated/scan.hpp>
+#include <scoria/detail/algorithm/generated/select.hpp>
 
 #include "algorithm/trial.hpp"
 #include "support/refusal.hpp"

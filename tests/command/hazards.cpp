@@ -3,8 +3,8 @@
 #include <random>
 #include <vector>
 
-#include <scoria/command/hazards.hpp>
-#include <scoria/core/index_table.hpp>
+#include <scoria/detail/command/hazards.hpp>
+#include <scoria/detail/core/index_table.hpp>
 
 namespace {
 

@@ -6,12 +6,12 @@
 
 #include <catch2/catch_test_macros.hpp>
 #include <scoria/core/error.hpp>
-#include <scoria/core/functions.hpp>
 #include <scoria/core/half.hpp>
-#include <scoria/core/handle.hpp>
-#include <scoria/core/loader.hpp>
-#include <scoria/core/size.hpp>
-#include <scoria/core/small_vector.hpp>
+#include <scoria/detail/core/functions.hpp>
+#include <scoria/detail/core/handle.hpp>
+#include <scoria/detail/core/loader.hpp>
+#include <scoria/detail/core/size.hpp>
+#include <scoria/detail/core/small_vector.hpp>
 
 #include "support/refusal.hpp"
 

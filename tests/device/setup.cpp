@@ -7,7 +7,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 
-#include <scoria/device/state.hpp>
+#include <scoria/detail/device/state.hpp>
 
 #include "device/generated/subtract_one.hpp"
 #include "support/environment.hpp"

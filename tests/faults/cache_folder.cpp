@@ -8,7 +8,7 @@
 #include <functional>
 
 #include <catch2/catch_test_macros.hpp>
-#include <scoria/pipeline/disk_cache.hpp>
+#include <scoria/detail/pipeline/disk_cache.hpp>
 
 #include "support/temporary_folder.hpp"
 

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <iterator>
 
-#include <scoria/pipeline/disk_cache.hpp>
+#include <scoria/detail/pipeline/disk_cache.hpp>
 
 #include "support/temporary_folder.hpp"
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include <scoria/memory/block_allocator.hpp>
+#include <scoria/detail/memory/block_allocator.hpp>
 #include <scoria/memory/pool.hpp>
 
 #include "kernel/image_kernels.hpp"

@@ -7,7 +7,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 
-#include <scoria/memory/free_list.hpp>
+#include <scoria/detail/memory/free_list.hpp>
 #include <scoria/memory/pool.hpp>
 
 #include "support/gpu.hpp"

@@ -5,8 +5,8 @@
 #include <thread>
 #include <vector>
 
+#include <scoria/detail/pipeline/disk_cache.hpp>
 #include <scoria/glsl.hpp>
-#include <scoria/pipeline/disk_cache.hpp>
 #include <scoria/pipeline/reflection.hpp>
 
 #include "support/temporary_folder.hpp"

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <stdexcept>
 
-#include <scoria/sort/plan.hpp>
+#include <scoria/detail/sort/plan.hpp>
 
 namespace scoria::test {
 namespace {

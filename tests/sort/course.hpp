@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <scoria/algorithm/segments.hpp>
-#include <scoria/sort/kernels.hpp>
+#include <scoria/detail/sort/kernels.hpp>
 
 namespace scoria::test {
 

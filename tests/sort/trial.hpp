@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <scoria/command/queue.hpp>
-#include <scoria/sort/kernels.hpp>
+#include <scoria/detail/sort/kernels.hpp>
 
 #include "sort/course.hpp"
 #include "sort/model.hpp"

@@ -8,7 +8,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
-#include <scoria/sort/kernels.hpp>
+#include <scoria/detail/sort/kernels.hpp>
 #include <scoria/sort/radix_sort.hpp>
 #include <scoria/sort/segmented_sort.hpp>
 

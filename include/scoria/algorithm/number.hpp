@@ -7,7 +7,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/core/linkage.hpp>
 #include <scoria/device/device.hpp>
 
 namespace scoria {
@@ -50,5 +50,5 @@ inline constexpr NumberType number_type{std::floating_point<T> ? NumberType::flo
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/algorithm/number.ipp>
+#include <scoria/detail/algorithm/number.ipp>
 #endif

@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <scoria/algorithm/reduce_plan.hpp>
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/algorithm/reduce_plan.hpp>
+#include <scoria/detail/core/linkage.hpp>
 
 namespace scoria {
 
@@ -94,5 +94,5 @@ class Reduce {
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/algorithm/reduce.ipp>
+#include <scoria/detail/algorithm/reduce.ipp>
 #endif

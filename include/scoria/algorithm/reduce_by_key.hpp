@@ -5,7 +5,7 @@
 
 #include <scoria/algorithm/reduce.hpp>
 #include <scoria/algorithm/select.hpp>
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/core/linkage.hpp>
 
 namespace scoria {
 
@@ -82,5 +82,5 @@ class ReduceByKey {
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/algorithm/reduce_by_key.ipp>
+#include <scoria/detail/algorithm/reduce_by_key.ipp>
 #endif

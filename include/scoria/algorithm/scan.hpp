@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <scoria/algorithm/look_back.hpp>
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/algorithm/look_back.hpp>
+#include <scoria/detail/core/linkage.hpp>
 
 namespace scoria {
 
@@ -65,5 +65,5 @@ class Scan {
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/algorithm/scan.ipp>
+#include <scoria/detail/algorithm/scan.ipp>
 #endif

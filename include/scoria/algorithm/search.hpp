@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
-#include <scoria/algorithm/bytes.hpp>
 #include <scoria/algorithm/number.hpp>
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/algorithm/bytes.hpp>
+#include <scoria/detail/core/linkage.hpp>
 #include <scoria/kernel/kernel.hpp>
 
 namespace scoria {
@@ -62,5 +62,5 @@ class Search {
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/algorithm/search.ipp>
+#include <scoria/detail/algorithm/search.ipp>
 #endif

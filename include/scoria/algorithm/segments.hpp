@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <scoria/core/linkage.hpp>
-#include <scoria/core/size.hpp>
+#include <scoria/detail/core/linkage.hpp>
+#include <scoria/detail/core/size.hpp>
 #include <scoria/memory/span.hpp>
 
 namespace scoria {
@@ -46,5 +46,5 @@ class Segments {
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/algorithm/segments.ipp>
+#include <scoria/detail/algorithm/segments.ipp>
 #endif

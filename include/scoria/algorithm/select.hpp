@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <scoria/algorithm/look_back.hpp>
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/algorithm/look_back.hpp>
+#include <scoria/detail/core/linkage.hpp>
 
 namespace scoria {
 
@@ -76,5 +76,5 @@ class Select {
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/algorithm/select.ipp>
+#include <scoria/detail/algorithm/select.ipp>
 #endif

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/core/linkage.hpp>
 #include <scoria/device/info.hpp>
 
 namespace scoria {
@@ -51,5 +51,5 @@ const ReduceTuning& checked(const ReduceTuning& tuning);
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/algorithm/tuning.ipp>
+#include <scoria/detail/algorithm/tuning.ipp>
 #endif

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <scoria/core/linkage.hpp>
 #include <scoria/core/vulkan.hpp>
+#include <scoria/detail/core/linkage.hpp>
 
 namespace scoria {
 
@@ -33,5 +33,5 @@ class Color {
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/command/color.ipp>
+#include <scoria/detail/command/color.ipp>
 #endif

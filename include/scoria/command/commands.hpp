@@ -11,8 +11,8 @@
 #include <scoria/command/color.hpp>
 #include <scoria/command/observer.hpp>
 #include <scoria/command/scratch.hpp>
-#include <scoria/core/function_ref.hpp>
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/core/function_ref.hpp>
+#include <scoria/detail/core/linkage.hpp>
 #include <scoria/memory/buffer.hpp>
 #include <scoria/memory/image.hpp>
 #include <scoria/query/query_pool.hpp>
@@ -232,6 +232,6 @@ class Commands {
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/command/commands.ipp>
-#include <scoria/command/copies.ipp>
+#include <scoria/detail/command/commands.ipp>
+#include <scoria/detail/command/copies.ipp>
 #endif

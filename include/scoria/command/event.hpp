@@ -4,10 +4,10 @@
 #include <memory>
 #include <optional>
 
-#include <scoria/core/linkage.hpp>
 #include <scoria/core/timeout.hpp>
+#include <scoria/detail/core/linkage.hpp>
+#include <scoria/detail/device/resource.hpp>
 #include <scoria/device/device.hpp>
-#include <scoria/device/resource.hpp>
 #include <scoria/device/semaphore_point.hpp>
 
 namespace scoria {
@@ -46,5 +46,5 @@ class Event {
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/command/event.ipp>
+#include <scoria/detail/command/event.ipp>
 #endif

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include <scoria/command/access.hpp>
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/core/linkage.hpp>
 #include <scoria/device/device.hpp>
 
 namespace scoria {
@@ -38,5 +38,5 @@ void observe(const Device& device, const std::shared_ptr<Observer>& observer);
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/command/observer.ipp>
+#include <scoria/detail/command/observer.ipp>
 #endif

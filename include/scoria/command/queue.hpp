@@ -12,7 +12,7 @@
 #include <scoria/command/commands.hpp>
 #include <scoria/command/event.hpp>
 #include <scoria/command/host_range.hpp>
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/core/linkage.hpp>
 
 namespace scoria {
 
@@ -215,6 +215,6 @@ class Queue {
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/command/queue.ipp>
-#include <scoria/command/transfers.ipp>
+#include <scoria/detail/command/queue.ipp>
+#include <scoria/detail/command/transfers.ipp>
 #endif

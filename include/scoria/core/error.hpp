@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include <scoria/core/linkage.hpp>
 #include <scoria/core/vulkan.hpp>
+#include <scoria/detail/core/linkage.hpp>
 
 namespace scoria {
 
@@ -65,5 +65,5 @@ inline constexpr Check check;
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/core/error.ipp>
+#include <scoria/detail/core/error.ipp>
 #endif

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <utility>
 
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/core/linkage.hpp>
 #include <scoria/device/requirements.hpp>
 
 namespace scoria {
@@ -63,5 +63,5 @@ class Device {
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/device/device.ipp>
+#include <scoria/detail/device/device.ipp>
 #endif

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include <scoria/core/linkage.hpp>
 #include <scoria/core/vulkan.hpp>
+#include <scoria/detail/core/linkage.hpp>
 
 namespace scoria {
 
@@ -209,5 +209,5 @@ class FeatureChain {
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/device/features.ipp>
+#include <scoria/detail/device/features.ipp>
 #endif

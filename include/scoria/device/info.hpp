@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/core/linkage.hpp>
 #include <scoria/device/architecture.hpp>
 #include <scoria/device/features.hpp>
 
@@ -76,5 +76,5 @@ struct DeviceInfo {
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/device/info.ipp>
+#include <scoria/detail/device/info.ipp>
 #endif

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/core/linkage.hpp>
 #include <scoria/device/info.hpp>
 
 namespace scoria {
@@ -30,5 +30,5 @@ std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& o
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/device/info_text.ipp>
+#include <scoria/detail/device/info_text.ipp>
 #endif

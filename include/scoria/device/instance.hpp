@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include <scoria/core/linkage.hpp>
-#include <scoria/core/loader.hpp>
+#include <scoria/detail/core/linkage.hpp>
+#include <scoria/detail/core/loader.hpp>
 #include <scoria/device/message.hpp>
 #include <scoria/device/physical_device.hpp>
 
@@ -84,5 +84,5 @@ class Instance {
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/device/instance.ipp>
+#include <scoria/detail/device/instance.ipp>
 #endif

@@ -3,8 +3,8 @@
 #include <compare>
 #include <memory>
 
-#include <scoria/core/functions.hpp>
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/core/functions.hpp>
+#include <scoria/detail/core/linkage.hpp>
 #include <scoria/device/info_text.hpp>
 
 namespace scoria {
@@ -43,5 +43,5 @@ class PhysicalDevice {
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/device/physical_device.ipp>
+#include <scoria/detail/device/physical_device.ipp>
 #endif

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/core/linkage.hpp>
 #include <scoria/device/instance.hpp>
 #include <scoria/device/options.hpp>
 #include <scoria/device/profiling.hpp>
@@ -30,5 +30,5 @@ struct Requirements {
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/device/requirements.ipp>
+#include <scoria/detail/device/requirements.ipp>
 #endif

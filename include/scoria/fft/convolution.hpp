@@ -6,8 +6,8 @@
 #include <memory>
 #include <type_traits>
 
-#include <scoria/fft/convolution_route.hpp>
-#include <scoria/fft/plan.hpp>
+#include <scoria/detail/fft/convolution_route.hpp>
+#include <scoria/detail/fft/plan.hpp>
 
 namespace scoria {
 namespace detail {

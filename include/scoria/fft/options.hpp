@@ -5,7 +5,7 @@
 #include <vector>
 
 #include <scoria/core/half.hpp>
-#include <scoria/core/size.hpp>
+#include <scoria/detail/core/size.hpp>
 
 namespace scoria {
 

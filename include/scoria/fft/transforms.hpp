@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include <scoria/fft/plan.hpp>
+#include <scoria/detail/fft/plan.hpp>
 
 namespace scoria {
 namespace detail {

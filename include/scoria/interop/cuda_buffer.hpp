@@ -6,9 +6,9 @@
 #include <memory>
 #include <utility>
 
+#include <scoria/detail/memory/buffer_record.hpp>
 #include <scoria/interop/cuda_device.hpp>
 #include <scoria/memory/buffer.hpp>
-#include <scoria/memory/buffer_record.hpp>
 
 namespace scoria {
 namespace detail {

@@ -8,9 +8,9 @@
 
 #include <cuda_runtime_api.h>
 
-#include <scoria/core/names.hpp>
+#include <scoria/detail/core/names.hpp>
+#include <scoria/detail/device/state.hpp>
 #include <scoria/device/device.hpp>
-#include <scoria/device/state.hpp>
 
 #if defined(_WIN32)
 #error "Scoria shares memory with CUDA through file descriptors, which Windows does not have."

@@ -2,9 +2,9 @@
 
 // What AMD's GPUPerfAPI needs of Vulkan. This header includes nothing of that library.
 
-#include <scoria/core/names.hpp>
+#include <scoria/detail/core/names.hpp>
+#include <scoria/detail/device/instance_state.hpp>
 #include <scoria/device/device.hpp>
-#include <scoria/device/instance_state.hpp>
 #include <scoria/device/profiling.hpp>
 
 namespace scoria {

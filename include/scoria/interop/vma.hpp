@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <memory>
 
-#include <scoria/core/size.hpp>
+#include <scoria/detail/core/size.hpp>
 #include <scoria/device/allocator.hpp>
 
 // After Scoria's headers, which decide whether Vulkan's prototypes are declared.

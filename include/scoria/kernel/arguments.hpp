@@ -8,7 +8,7 @@
 
 #include <scoria/command/access.hpp>
 #include <scoria/core/half.hpp>
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/core/linkage.hpp>
 #include <scoria/kernel/sampled.hpp>
 
 namespace scoria {
@@ -110,5 +110,5 @@ class Arguments {
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/kernel/arguments.ipp>
+#include <scoria/detail/kernel/arguments.ipp>
 #endif

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include <scoria/core/size.hpp>
+#include <scoria/detail/core/size.hpp>
 #include <scoria/memory/span.hpp>
 
 namespace scoria {

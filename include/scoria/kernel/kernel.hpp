@@ -6,8 +6,8 @@
 #include <span>
 
 #include <scoria/command/commands.hpp>
-#include <scoria/core/function_ref.hpp>
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/core/function_ref.hpp>
+#include <scoria/detail/core/linkage.hpp>
 #include <scoria/kernel/arguments.hpp>
 #include <scoria/kernel/grid.hpp>
 #include <scoria/pipeline/kernel_options.hpp>
@@ -58,5 +58,5 @@ class Kernel {
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/kernel/kernel.ipp>
+#include <scoria/detail/kernel/kernel.ipp>
 #endif

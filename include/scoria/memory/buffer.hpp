@@ -6,8 +6,8 @@
 #include <type_traits>
 #include <utility>
 
-#include <scoria/core/linkage.hpp>
-#include <scoria/core/size.hpp>
+#include <scoria/detail/core/linkage.hpp>
+#include <scoria/detail/core/size.hpp>
 #include <scoria/device/device.hpp>
 #include <scoria/memory/options.hpp>
 #include <scoria/memory/span.hpp>
@@ -89,5 +89,5 @@ class Buffer {
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/memory/buffer.ipp>
+#include <scoria/detail/memory/buffer.ipp>
 #endif

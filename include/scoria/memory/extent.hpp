@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <string>
 
-#include <scoria/core/linkage.hpp>
-#include <scoria/core/size.hpp>
+#include <scoria/detail/core/linkage.hpp>
+#include <scoria/detail/core/size.hpp>
 
 namespace scoria {
 
@@ -67,5 +67,5 @@ namespace detail {
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/memory/extent.ipp>
+#include <scoria/detail/memory/extent.ipp>
 #endif

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <utility>
 
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/core/linkage.hpp>
 #include <scoria/device/device.hpp>
 #include <scoria/memory/image_view.hpp>
 #include <scoria/memory/options.hpp>
@@ -82,5 +82,5 @@ requires(N >= 1 && N <= 3) class Image : public AnyImage {
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/memory/image.ipp>
+#include <scoria/detail/memory/image.ipp>
 #endif

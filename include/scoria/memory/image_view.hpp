@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <memory>
 
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/core/linkage.hpp>
 #include <scoria/memory/extent.hpp>
 
 namespace scoria {
@@ -80,5 +80,5 @@ class ImageRegion {
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/memory/image_view.ipp>
+#include <scoria/detail/memory/image_view.ipp>
 #endif

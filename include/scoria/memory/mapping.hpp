@@ -4,7 +4,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/core/linkage.hpp>
 #include <scoria/memory/span.hpp>
 
 namespace scoria {
@@ -62,5 +62,5 @@ template <DeviceRange R>
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/memory/mapping.ipp>
+#include <scoria/detail/memory/mapping.ipp>
 #endif

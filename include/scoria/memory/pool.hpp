@@ -1,6 +1,6 @@
 #pragma once
 
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/core/linkage.hpp>
 #include <scoria/device/device.hpp>
 #include <scoria/memory/statistics.hpp>
 
@@ -32,5 +32,5 @@ class MemoryPool {
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/memory/pool.ipp>
+#include <scoria/detail/memory/pool.ipp>
 #endif

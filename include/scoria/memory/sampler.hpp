@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include <scoria/core/handle.hpp>
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/core/handle.hpp>
+#include <scoria/detail/core/linkage.hpp>
 #include <scoria/device/device.hpp>
 #include <scoria/memory/options.hpp>
 
@@ -49,5 +49,5 @@ class Sampler {
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/memory/sampler.ipp>
+#include <scoria/detail/memory/sampler.ipp>
 #endif

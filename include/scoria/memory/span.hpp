@@ -9,7 +9,7 @@
 #include <utility>
 
 #include <scoria/core/error.hpp>
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/core/linkage.hpp>
 
 namespace scoria {
 
@@ -125,5 +125,5 @@ concept WritableRange = DeviceRange<R> && !std::is_const_v<typename std::remove_
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/memory/span.ipp>
+#include <scoria/detail/memory/span.ipp>
 #endif

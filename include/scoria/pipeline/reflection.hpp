@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <scoria/core/error.hpp>
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/core/linkage.hpp>
 #include <scoria/pipeline/shader_binding.hpp>
 #include <scoria/pipeline/shader_push_constant.hpp>
 #include <scoria/pipeline/specialization.hpp>
@@ -46,5 +46,5 @@ Reflection reflect(std::span<const std::uint32_t> words, std::string_view entry_
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/pipeline/reflection.ipp>
+#include <scoria/detail/pipeline/reflection.ipp>
 #endif

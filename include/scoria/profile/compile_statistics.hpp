@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/core/linkage.hpp>
 #include <scoria/kernel/kernel.hpp>
 
 namespace scoria {
@@ -32,5 +32,5 @@ struct CompileStatistics {
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/profile/compile_statistics.ipp>
+#include <scoria/detail/profile/compile_statistics.ipp>
 #endif

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include <scoria/command/queue.hpp>
-#include <scoria/core/linkage.hpp>
 #include <scoria/core/timeout.hpp>
+#include <scoria/detail/core/linkage.hpp>
 #include <scoria/query/counters.hpp>
 
 namespace scoria {
@@ -90,5 +90,5 @@ class CounterSession {
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/profile/counter_session.ipp>
+#include <scoria/detail/profile/counter_session.ipp>
 #endif

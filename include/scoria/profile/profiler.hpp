@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include <scoria/command/commands.hpp>
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/core/linkage.hpp>
 #include <scoria/profile/report.hpp>
 
 namespace scoria {
@@ -97,5 +97,5 @@ class Profiler {
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/profile/profiler.ipp>
+#include <scoria/detail/profile/profiler.ipp>
 #endif

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/core/linkage.hpp>
 
 namespace scoria {
 
@@ -52,5 +52,5 @@ std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& o
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/profile/report.ipp>
+#include <scoria/detail/profile/report.ipp>
 #endif

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <scoria/command/commands.hpp>
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/core/linkage.hpp>
 
 namespace scoria {
 
@@ -53,5 +53,5 @@ StampedSteps stamp_steps(Commands& cmd, const QueryPool<Timestamp>& pool, const 
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/profile/steps.ipp>
+#include <scoria/detail/profile/steps.ipp>
 #endif

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/core/linkage.hpp>
 #include <scoria/query/query_pool.hpp>
 
 namespace scoria {
@@ -93,5 +93,5 @@ class QueryReader<PerformanceCounters> {
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/query/counters.ipp>
+#include <scoria/detail/query/counters.ipp>
 #endif

@@ -6,7 +6,7 @@
 #include <span>
 #include <string_view>
 
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/core/linkage.hpp>
 #include <scoria/device/device.hpp>
 
 namespace scoria {
@@ -88,5 +88,5 @@ class QueryReader<PipelineStatistics> {
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/query/kinds.ipp>
+#include <scoria/detail/query/kinds.ipp>
 #endif

@@ -7,11 +7,11 @@
 #include <utility>
 #include <vector>
 
-#include <scoria/core/handle.hpp>
-#include <scoria/core/linkage.hpp>
-#include <scoria/core/size.hpp>
+#include <scoria/detail/core/handle.hpp>
+#include <scoria/detail/core/linkage.hpp>
+#include <scoria/detail/core/size.hpp>
+#include <scoria/detail/device/resource.hpp>
 #include <scoria/device/device.hpp>
-#include <scoria/device/resource.hpp>
 #include <scoria/query/kinds.hpp>
 
 namespace scoria {
@@ -158,5 +158,5 @@ class QueryPool {
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/query/query_pool.ipp>
+#include <scoria/detail/query/query_pool.ipp>
 #endif

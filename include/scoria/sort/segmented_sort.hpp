@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <vector>
 
-#include <scoria/sort/untyped_sort.hpp>
+#include <scoria/detail/sort/untyped_sort.hpp>
 
 namespace scoria {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include <scoria/core/linkage.hpp>
+#include <scoria/detail/core/linkage.hpp>
 #include <scoria/device/device.hpp>
 
 namespace scoria {
@@ -99,5 +99,5 @@ void check_sort_tuning(const SortTuning& tuning);
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS
-#include <scoria/sort/tuning.ipp>
+#include <scoria/detail/sort/tuning.ipp>
 #endif

@@ -1,6 +1,6 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-#include "scoria/algorithm/shaders/address.glsl"
+#include "scoria/shaders/address.glsl"
 
 // target = 3 target + source, by address: no two runs commute, so a wrong order shows.
 layout(local_size_x = 64) in;

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+#include <scoria/detail/fft/route.hpp>
+
+namespace scoria::detail {
+
+/// A convolution's arrays. Each is a window on the padded shape that is transformed.
+class ConvolutionRoutes {
+ public:
+  ConvolutionRoutes(const ConvolutionOptions& options, std::uint32_t number_bytes, bool is_complex)
+      : correlate_(options.correlate), signal_(make_array(number_bytes, is_complex, options.shape, options.batch)) {
+    const Shape& kernel = options.kernel_shape.empty() ? options.shape : options.kernel_shape;
+    kernel_ = make_array(number_bytes, is_complex, kernel, 1);
+    check_kernel(options, kernel);
+    Shape padded;
+    for (std::size_t i = 0; i < kernel.size(); ++i) {
+      const std::size_t full = options.shape[i] + kernel[i] - 1;
+      padded.push_back(options.mode == ConvolutionMode::circular ? options.shape[i] : Length(padded_length(full)));
+      output_shape_.push_back(options.mode == ConvolutionMode::full    ? full
+                              : options.mode == ConvolutionMode::valid ? options.shape[i] - kernel[i] + 1
+                                                                       : std::size_t{options.shape[i]});
+    }
+    output_ = make_array(number_bytes, is_complex, output_shape_, options.batch);
+    for (std::size_t i = 0; i < kernel.size(); ++i) {
+      signal_.axes[i + 1].size = kernel_.axes[i + 1].size = output_.axes[i + 1].size = padded[i];
+      if (options.mode == ConvolutionMode::circular) continue;
+      // A correlation's negative lags would wrap round to the end.
+      if (correlate_) signal_.axes[i + 1].first = kernel[i] - 1;
+      output_.axes[i + 1].first = (options.shape[i] + kernel[i] - 1 - output_shape_[i]) / 2;
+    }
+    spectrum_ =
+        make_array((std::max)(number_bytes, 4U), true, is_complex ? padded : spectrum_shape(padded), options.batch);
+    works_in_place_ = output_shape_ == options.shape;
+  }
+
+  [[nodiscard]] const Shape& output_shape() const noexcept { return output_shape_; }
+
+  /// From the kernel to the factors that multiply a signal's spectrum.
+  [[nodiscard]] FftRoute for_kernel() const {
+    FftRoute route{kernel_, spectrum_.with_batch(1)};
+    for (std::size_t axis = rank(); axis > 0; --axis) add_forward(route, axis, FftPlace::target, route.target);
+    route.stages.back().scaling.conjugates_target = correlate_;
+    return route;
+  }
+
+  /// Whether it is worth trying the forward transform, the product and the inverse of the first axis in one shader.
+  [[nodiscard]] bool may_fuse() const {
+    const std::uint64_t length = spectrum_.axes[1].size;
+    const bool has_columns = spectrum_.axes[1].stride > 1;
+    return !is_real_axis(1) && length > 1 &&
+           (has_columns ? length == next_fast_length(length) : std::has_single_bit(length));
+  }
+
+  [[nodiscard]] FftRoute for_signal(bool fused) const {
+    FftRoute route{signal_, output_, works_in_place_};
+    for (std::size_t axis = rank(); axis > 1; --axis) add_forward(route, axis, FftPlace::scratch, spectrum_);
+    if (!fused) add_forward(route, 1, FftPlace::scratch, spectrum_).task.multiplies = true;
+    for (std::size_t axis = 1; axis <= rank(); ++axis) {
+      const double scale = 1 / static_cast<double>(signal_.axes[axis].size);
+      const FftPlace to = axis == rank() ? FftPlace::target : FftPlace::scratch;
+      const FftArray& array = axis == rank() ? output_ : spectrum_;
+      if (is_real_axis(axis)) {
+        add_stage_to_real(route, axis, scale);
+      } else if (fused && axis == 1) {
+        route.add(FftKind::convolution, axis, to, array, {});
+      } else {
+        route.add(FftKind::complex, axis, to, array, {scale, true, true});
+      }
+    }
+    return route;
+  }
+
+ private:
+  static void check_kernel(const ConvolutionOptions& options, const Shape& kernel) {
+    const bool must_fit = options.mode == ConvolutionMode::circular || options.mode == ConvolutionMode::valid;
+    bool suits = kernel.size() == options.shape.size();
+    for (std::size_t i = 0; suits && must_fit && i < kernel.size(); ++i) suits = kernel[i] <= options.shape[i];
+    if (!suits) {
+      fail(ErrorKind::invalid_argument, "Convolution: a kernel of ", shape_text(kernel), " does not suit a signal of ",
+           shape_text(options.shape), ". It needs as many axes, and only the modes full and same allow longer ones.");
+    }
+  }
+
+  /// A power of two is worth a little more padding.
+  static std::size_t padded_length(std::size_t length) {
+    const std::size_t fast = next_fast_length(length);
+    return std::bit_ceil(fast) - fast <= fast / 8 ? std::bit_ceil(fast) : fast;
+  }
+
+  [[nodiscard]] std::size_t rank() const noexcept { return signal_.axes.size() - 1; }
+  [[nodiscard]] bool is_real_axis(std::size_t axis) const noexcept { return !signal_.is_complex && axis == rank(); }
+
+  FftStage& add_forward(FftRoute& route, std::size_t axis, FftPlace to, const FftArray& array) const {
+    return route.add(is_real_axis(axis) ? FftKind::real_to_complex : FftKind::complex, axis, to, array, {});
+  }
+
+  bool correlate_;
+  bool works_in_place_ = false;
+  Shape output_shape_;
+  FftArray signal_;
+  FftArray kernel_;
+  FftArray output_;
+  FftArray spectrum_;
+};
+
+}  // namespace scoria::detail

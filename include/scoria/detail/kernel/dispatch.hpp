@@ -1,0 +1,142 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include <scoria/detail/kernel/descriptors.hpp>
+#include <scoria/detail/kernel/generated/count_groups.hpp>
+#include <scoria/detail/kernel/push_constants.hpp>
+#include <scoria/kernel/grid.hpp>
+
+namespace scoria::detail {
+
+struct GroupCounter {
+  static constexpr std::string_view slot_name = "group counter";
+
+  explicit GroupCounter(const DeviceState& device) : pipeline(device, spirv::count_groups, {.name = "count groups"}) {}
+
+  Pipeline pipeline;
+};
+
+/// One dispatch: checks its arguments against the pipeline, then records it.
+class Dispatch {
+ public:
+  Dispatch(Commands& cmd, const Pipeline& pipeline)
+      : cmd_(cmd),
+        pipeline_(pipeline),
+        descriptors_(cmd, pipeline),
+        push_(cmd.device().state().physical.instance_state(), pipeline) {}
+
+  [[nodiscard]] Descriptors& descriptors() noexcept { return descriptors_; }
+  [[nodiscard]] PushConstants& push_constants() noexcept { return push_; }
+
+  void push_address(const BufferAccess& use, std::size_t position) {
+    cmd_.check_usable(pipeline_.name, use.range);
+    const VkDeviceAddress address = use.range.address();
+    push_.add(std::as_bytes(std::span(&address, 1)), alignof(VkDeviceAddress), PushKind::address, position);
+    descriptors_.buffers.push_back(use);
+    has_addresses_ = true;
+  }
+
+  void end_arguments() {
+    descriptors_.finish();
+    push_.finish();
+  }
+
+  void run(const Threads& threads) {
+    const auto& local = pipeline_.reflection.local_size;
+    launch({divide_up(threads.counts[0], local[0]), divide_up(threads.counts[1], local[1]),
+            divide_up(threads.counts[2], local[2])});
+  }
+
+  void run(const Groups& groups) { launch(groups.counts); }
+
+  void run(const Indirect& indirect) {
+    if (indirect.groups.size() != 3) refuse("Indirect needs 3 words, but ", indirect.groups.size(), " were given.");
+    cmd_.check_usable(pipeline_.name, indirect.groups.bytes(), VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT);
+    launch_indirect(indirect.groups.bytes());
+  }
+
+  void run(const IndirectThreads& threads) {
+    if (threads.count.size() != 1) refuse("IndirectThreads needs 1 word, but ", threads.count.size(), " were given.");
+    cmd_.check_usable(pipeline_.name, threads.count.bytes());
+    const std::uint32_t local = pipeline_.reflection.local_size[0];
+    const std::uint64_t most = std::min<std::uint64_t>(std::uint64_t{local} * group_limit(0), UINT32_MAX);
+    if (threads.limit.value_or(0) > most) refuse_groups(divide_up<std::uint64_t>(threads.limit.value_or(0), local), 0);
+    const auto limit = static_cast<std::uint32_t>(threads.limit.value_or(most));
+    const Scratch groups = cmd_.scratch(sizeof(VkDispatchIndirectCommand));
+    const Pipeline& counter = cmd_.device().state().slot<GroupCounter>().pipeline;
+    Dispatch counting(cmd_, counter);
+    counting.push_address(writes(groups.span()), 1);
+    counting.push_address(reads(threads.count), 2);
+    const std::array numbers{local, limit};
+    counting.push_.add(std::as_bytes(std::span(numbers)), 4, PushKind::bytes, 3);
+    counting.launch({1, 1, 1});
+    launch_indirect(groups.span().bytes());
+  }
+
+ private:
+  [[nodiscard]] const DeviceFunctions& vk() const noexcept { return cmd_.device().functions(); }
+  [[nodiscard]] std::uint32_t group_limit(std::size_t axis) const noexcept {
+    return cmd_.device().info().limits.maxComputeWorkGroupCount[axis];
+  }
+
+  template <class... Parts>
+  [[noreturn]] void refuse(const Parts&... parts) const {
+    pipeline_.refuse(ErrorKind::invalid_argument, parts...);
+  }
+
+  [[noreturn]] void refuse_groups(std::uint64_t count, std::size_t axis) const {
+    pipeline_.refuse(ErrorKind::unsupported, count, " workgroups on one axis were asked for, but the device allows ",
+                     group_limit(axis), ". Spread them over more axes or dispatches.");
+  }
+
+  void launch(const std::array<std::uint32_t, 3>& n) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (n[axis] > group_limit(axis)) refuse_groups(n[axis], axis);
+    }
+    if (n[0] == 0 || n[1] == 0 || n[2] == 0) return;
+    record([&](VkCommandBuffer buffer, Recording& list) {
+      vk().vkCmdDispatch(buffer, n[0], n[1], n[2]);
+      if (list.watcher) list.touches_all = touches_all(n);
+    });
+  }
+
+  /// Nothing tells how far a shader reaches from an address.
+  [[nodiscard]] bool touches_all(const std::array<std::uint32_t, 3>& groups) {
+    const auto& local = pipeline_.reflection.local_size;
+    const std::uint64_t layers = std::uint64_t{groups[2]} * local[0] * local[1] * local[2];
+    return !has_addresses_ && descriptors_.is_covered_by(layers * groups[0] * groups[1]);
+  }
+
+  void launch_indirect(const ByteRange& groups) {
+    descriptors_.buffers.push_back({groups, Access::read, Stage::indirect});
+    record([&](VkCommandBuffer buffer, Recording& /*list*/) {
+      vk().vkCmdDispatchIndirect(buffer, groups.handle(), groups.offset);
+    });
+  }
+
+  template <class Start>
+  void record(Start start) {
+    descriptors_.prepare();
+    cmd_.declare(pipeline_.name, descriptors_.buffers, descriptors_.images, [&](VkCommandBuffer buffer) {
+      Recording& list = cmd_.recording();
+      if (list.bound.change_to(pipeline_.pipeline.get())) pipeline_.bind(vk(), buffer);
+      pipeline_.push(vk(), buffer, push_.data());
+      descriptors_.bind(buffer);
+      start(buffer, list);
+    });
+  }
+
+  Commands& cmd_;
+  const Pipeline& pipeline_;
+  Descriptors descriptors_;
+  PushConstants push_;
+  bool has_addresses_ = false;
+};
+
+}  // namespace scoria::detail

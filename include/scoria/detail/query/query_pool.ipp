@@ -1,0 +1,31 @@
+#pragma once
+
+#include <scoria/detail/device/state.hpp>
+#include <scoria/query/query_pool.hpp>
+
+namespace scoria::detail {
+
+SCORIA_DETAIL_INLINE Handle<VkQueryPool> create_query_pool(const DeviceState& device,
+                                                           const VkQueryPoolCreateInfo& info) {
+  if (info.queryCount > query_pool_limit) {
+    fail(ErrorKind::invalid_argument, "A query pool of ", info.queryCount, " queries was asked for; the limit is ",
+         query_pool_limit, ". Use several pools.");
+  }
+  auto pool = device.create(device.vk.vkCreateQueryPool, device.vk.vkDestroyQueryPool, info, "vkCreateQueryPool");
+  if (device.features.contains(Feature::host_query_reset)) {
+    device.vk.vkResetQueryPool(device.handle.get(), pool.get(), 0, info.queryCount);
+  }
+  return pool;
+}
+
+SCORIA_DETAIL_INLINE Handle<VkQueryPool> own_query_pool(const DeviceState& device, VkQueryPool pool) noexcept {
+  return device.own(pool, device.vk.vkDestroyQueryPool);
+}
+
+SCORIA_DETAIL_INLINE bool is_written(DeviceState& device, const QueryPoolRecord& pool, bool wait) {
+  if (!wait) return device.scheduler.is_written(pool);
+  device.scheduler.wait_for_host(pool, false);
+  return true;
+}
+
+}  // namespace scoria::detail

@@ -1,0 +1,302 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <future>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <scoria/detail/sort/generated/sort_bare.hpp>
+#include <scoria/detail/sort/generated/sort_check.hpp>
+#include <scoria/detail/sort/generated/sort_finish.hpp>
+#include <scoria/detail/sort/generated/sort_histogram.hpp>
+#include <scoria/detail/sort/generated/sort_merge.hpp>
+#include <scoria/detail/sort/generated/sort_oversize.hpp>
+#include <scoria/detail/sort/generated/sort_partition.hpp>
+#include <scoria/detail/sort/generated/sort_segments.hpp>
+#include <scoria/detail/sort/generated/sort_split.hpp>
+#include <scoria/detail/sort/generated/sort_sweep.hpp>
+#include <scoria/detail/sort/generated/sort_windows.hpp>
+#include <scoria/kernel/kernel.hpp>
+#include <scoria/sort/options.hpp>
+#include <scoria/sort/tuning.hpp>
+
+namespace scoria::detail {
+
+/// A shader with one of the tuning's tiles.
+enum class SortKernel {
+  small_runs,
+  runs,
+  large_runs,
+  small_rows,
+  rows,
+  large_rows,
+  merge,
+  check_keys,
+  check_offsets,
+  segments,
+  small_segments,
+  split,
+  large_split,
+  partition,
+  histogram,
+  sweep,
+  short_sweep,
+  windows,
+  finish,
+  large_finish,
+  bare_finish,
+  large_bare_finish,
+  oversize,
+};
+
+/// The ids of the shaders' specialisation constants.
+enum class SortConstant : std::uint32_t {
+  threads,
+  rows,
+  key_bytes,
+  key_is_float,
+  value_words,
+  lanes,
+  verify_subgroups,
+  staged_words,
+  trusts_atomics,
+  fault_lane_order,
+  work,
+  fault_blind_sample,
+  reaches_far,
+  look_ahead,
+  patience,
+  fault_silent_tiles,
+  needs_tickets,
+  histogram_copies,
+};
+
+/// Misfortunes that a sort must survive, brought about on purpose to test its fallbacks.
+struct SortFaults {
+  /// Shared atomics serve the odd lanes first.
+  bool lane_order = false;
+  /// Not 0: in a sweep, every tile with this period publishes nothing.
+  std::uint32_t silent_tiles = 0;
+  /// A sample shows only one key.
+  bool blind_sample = false;
+  /// Every span is taken to be longer than 2 GiB.
+  bool long_spans = false;
+};
+
+/// The kernels of a sort for one set of types, each compiled when it is first needed.
+class SortKernels {
+ public:
+  SortKernels(const Device& device, SortTypes types, const SortTuning& tuning, SortFaults faults = {})
+      : device_(device), types_(types), tuning_(tuning), faults_(faults) {
+    check_sort_tuning(tuning);
+    if (std::exchange(faults.long_spans, true)) return;
+    for_long_spans_ = std::make_unique<const SortKernels>(device, types, tuning, faults);
+  }
+
+  /// These, or for spans beyond 2 GiB others that work out each address in 64 bits.
+  [[nodiscard]] const SortKernels& for_count(std::uint64_t count) const noexcept {
+    const bool is_long = count > (std::uint64_t{1} << 31U) / (std::max)(types_.key_bytes, 4U);
+    return is_long && for_long_spans_ ? *for_long_spans_ : *this;
+  }
+
+  [[nodiscard]] const Device& device() const noexcept { return device_; }
+  [[nodiscard]] const SortTypes& types() const noexcept { return types_; }
+  [[nodiscard]] const SortTuning& tuning() const noexcept { return tuning_; }
+
+  [[nodiscard]] const Kernel& operator[](SortKernel which) const {
+    Slot& slot = slots_[static_cast<std::size_t>(which)];
+    const std::lock_guard lock(slot.mutex);
+    if (!slot.kernel) slot.kernel.emplace(compile(which));
+    return *slot.kernel;
+  }
+
+  /// Whether the device has room for a bare finish: for its tile, its bins (shaders/tile_sort.glsl) and a few words
+  /// more.
+  [[nodiscard]] bool can_finish_bare(SortKernel which) const noexcept {
+    const SortTile own = tile(which);
+    const std::uint32_t bins = own.threads * (own.rows / 4 | 1U);
+    const std::uint32_t words = sort_staged_words(own, 0) + bins + (has_certain_subgroups() ? 0 : own.threads) +
+                                own.threads / tuning_.lanes + 64;
+    return tuning_.path != SortPath::portable && 4 * words <= device_.info().limits.maxComputeSharedMemorySize;
+  }
+
+  /// Compiles those that are missing, side by side.
+  void prepare(std::vector<SortKernel> wanted) const {
+    std::sort(wanted.begin(), wanted.end());
+    wanted.erase(std::unique(wanted.begin(), wanted.end()), wanted.end());
+    std::vector<std::future<void>> compiling;
+    for (const SortKernel which : wanted) {
+      if (!is_compiled(which)) compiling.push_back(std::async([this, which] { static_cast<void>((*this)[which]); }));
+    }
+    for (std::future<void>& kernel : compiling) kernel.get();
+  }
+
+  [[nodiscard]] SortTile tile(SortKernel which) const noexcept {
+    switch (which) {
+      case SortKernel::check_keys:
+      case SortKernel::check_offsets:
+        return {tuning_.local.threads, 16};
+      case SortKernel::partition:
+        return tuning_.partition;
+      case SortKernel::histogram:
+        return tuning_.histogram;
+      case SortKernel::sweep:
+        return tuning_.pass;
+      case SortKernel::short_sweep:
+        return tuning_.short_pass;
+      case SortKernel::small_runs:
+      case SortKernel::small_rows:
+      case SortKernel::small_segments:
+        return tuning_.small_local;
+      case SortKernel::runs:
+      case SortKernel::rows:
+      case SortKernel::split:
+      case SortKernel::finish:
+      case SortKernel::bare_finish:
+        return tuning_.local;
+      case SortKernel::large_runs:
+      case SortKernel::large_rows:
+      case SortKernel::large_split:
+      case SortKernel::large_finish:
+      case SortKernel::large_bare_finish:
+        return tuning_.large_local;
+      case SortKernel::windows:
+        return {most_threads(512), 1};
+      case SortKernel::oversize:
+        return {most_threads(512), 10};
+      default:
+        return {128, 1};
+    }
+  }
+
+ private:
+  using Words = std::span<const std::uint32_t>;
+
+  struct Slot {
+    std::mutex mutex;
+    std::optional<Kernel> kernel;
+  };
+
+  /// As in shaders/sort_finish.comp.
+  enum class Work : std::uint32_t { runs, rows, small, windows };
+
+  [[nodiscard]] bool is_compiled(SortKernel which) const {
+    Slot& slot = slots_[static_cast<std::size_t>(which)];
+    const std::unique_lock lock(slot.mutex, std::try_to_lock);
+    return lock && slot.kernel;
+  }
+
+  [[nodiscard]] std::uint32_t most_threads(std::uint32_t wanted) const noexcept {
+    const VkPhysicalDeviceLimits& limits = device_.info().limits;
+    return std::bit_floor(
+        (std::min)({wanted, limits.maxComputeWorkGroupInvocations, limits.maxComputeWorkGroupSize[0]}));
+  }
+
+  [[nodiscard]] Kernel compile(SortKernel which) const {
+    switch (which) {
+      case SortKernel::check_keys:
+      case SortKernel::check_offsets:
+        return make(which, spirv::sort_check, {.name = "sort check"});
+      case SortKernel::segments:
+        return make(which, spirv::sort_segments, {.name = "sort segments"});
+      case SortKernel::split:
+      case SortKernel::large_split:
+        return make_tiled(which, "sort split", spirv::sort_split, spirv::sort_split_portable);
+      case SortKernel::partition:
+        return make_tiled(which, "sort partition", for_keys(spirv::sort_partition, spirv::sort_partition_narrow),
+                          spirv::sort_partition_portable);
+      case SortKernel::histogram:
+        return make(which, for_keys(spirv::sort_histogram, spirv::sort_histogram_narrow), {.name = "sort histogram"});
+      case SortKernel::sweep:
+      case SortKernel::short_sweep:
+        return make_tiled(which, "sort sweep", for_keys(spirv::sort_sweep, spirv::sort_sweep_narrow), {});
+      case SortKernel::windows:
+        return make(which, spirv::sort_windows, {.name = "sort windows"});
+      case SortKernel::bare_finish:
+      case SortKernel::large_bare_finish:
+        return make_tiled(which, "sort bare keys", for_keys(spirv::sort_bare, spirv::sort_bare_narrow), {});
+      case SortKernel::merge:
+        return make(which, for_keys(spirv::sort_merge, spirv::sort_merge_narrow), {.name = "sort merge"});
+      case SortKernel::oversize:
+        return make(which, for_keys(spirv::sort_oversize, spirv::sort_oversize_narrow), {.name = "sort oversize"});
+      default:
+        return make_tiled(which, "sort finish", for_keys(spirv::sort_finish, spirv::sort_finish_narrow),
+                          spirv::sort_finish_portable);
+    }
+  }
+
+  /// Without narrow stores, keys of 8 and 16 bits are written with atomics.
+  [[nodiscard]] Words for_keys(Words plain, Words narrow) const noexcept {
+    return types_.key_bytes < 4 && device_.has(Feature::storage_8bit) && device_.has(Feature::storage_16bit) ? narrow
+                                                                                                             : plain;
+  }
+
+  /// NVIDIA's subgroups have had 32 lanes in every shader of every generation.
+  [[nodiscard]] bool has_certain_subgroups() const noexcept {
+    return device_.info().driver_id == VK_DRIVER_ID_NVIDIA_PROPRIETARY && device_.has(Feature::full_subgroups) &&
+           tuning_.path != SortPath::portable && tuning_.lanes == 32;
+  }
+
+  /// A kernel that holds a tile in registers, and uses subgroups unless the path is the portable one.
+  [[nodiscard]] Kernel make_tiled(SortKernel which, const char* name, Words with_subgroups, Words portable) const {
+    const DeviceInfo& info = device_.info();
+    const bool uses_subgroups = tuning_.path != SortPath::portable;
+    const bool one_size = info.smallest_subgroup_size == info.largest_subgroup_size;
+    KernelOptions options{.name = name};
+    if (uses_subgroups && !one_size && info.can_require_subgroup_size && device_.has(Feature::subgroup_size_control)) {
+      options.subgroup_size = tuning_.lanes;
+    }
+    const bool sized = options.subgroup_size != 0 || (one_size && info.subgroup_size == tuning_.lanes);
+    options.full_subgroups = uses_subgroups && sized && device_.has(Feature::full_subgroups);
+    const bool ranks = which == SortKernel::partition || which == SortKernel::sweep || which == SortKernel::short_sweep;
+    const Work work = which <= SortKernel::large_runs       ? Work::runs
+                      : which <= SortKernel::large_rows     ? Work::rows
+                      : which == SortKernel::small_segments ? Work::small
+                                                            : Work::windows;
+    set(options, SortConstant::lanes, tuning_.lanes);
+    set(options, SortConstant::verify_subgroups, !has_certain_subgroups());
+    set(options, SortConstant::staged_words, sort_staged_words(tile(which), ranks ? tuning_.lanes : 0));
+    set(options, SortConstant::trusts_atomics, tuning_.path == SortPath::atomic_sweep);
+    set(options, SortConstant::fault_lane_order, faults_.lane_order);
+    set(options, SortConstant::fault_blind_sample, faults_.blind_sample);
+    set(options, SortConstant::reaches_far, faults_.long_spans);
+    set(options, SortConstant::look_ahead, tuning_.look_ahead);
+    set(options, SortConstant::patience, tuning_.patience);
+    set(options, SortConstant::fault_silent_tiles, faults_.silent_tiles);
+    set(options, SortConstant::needs_tickets, tuning_.tickets);
+    set(options, SortConstant::work, static_cast<std::uint32_t>(work));
+    return make(which, uses_subgroups ? with_subgroups : portable, std::move(options));
+  }
+
+  [[nodiscard]] Kernel make(SortKernel which, Words words, KernelOptions options) const {
+    const SortTypes types = which == SortKernel::check_offsets ? sort_types<std::uint32_t, void>() : types_;
+    set(options, SortConstant::threads, tile(which).threads);
+    set(options, SortConstant::rows, tile(which).rows);
+    set(options, SortConstant::key_bytes, types.key_bytes);
+    set(options, SortConstant::key_is_float, types.kind == SortTypes::Kind::floating);
+    set(options, SortConstant::value_words, types.value_bytes / 4);
+    set(options, SortConstant::histogram_copies, tuning_.histogram_copies);
+    return {device_, words, options};
+  }
+
+  static void set(KernelOptions& options, SortConstant id, auto value) {
+    options.constants.emplace_back(static_cast<std::uint32_t>(id), value);
+  }
+
+  Device device_;
+  SortTypes types_;
+  SortTuning tuning_;
+  SortFaults faults_;
+  std::unique_ptr<const SortKernels> for_long_spans_;
+  mutable std::array<Slot, static_cast<std::size_t>(SortKernel::oversize) + 1> slots_;
+};
+
+}  // namespace scoria::detail

@@ -1,0 +1,29 @@
+// A workgroup takes `plan.batch` consecutive jobs of a pass or of the finish, so that it can request the keys of each
+// while it still works on the one before.
+#ifndef SCORIA_SORT_BATCH_GLSL
+#define SCORIA_SORT_BATCH_GLSL
+
+#include "scoria/detail/sort/shaders/plan.glsl"
+#include "scoria/detail/sort/shaders/workgroup.glsl"
+
+const uint MOST_JOBS = 16;
+shared uvec4 job_halves[2][MOST_JOBS + 2];
+uint job_count;
+
+// Thread i takes job i. A barrier must come before the others read it. The jobs outside the batch are all zeros.
+void take_jobs(Plan plan, uint pass) {
+  const uint first = group_index() * plan.batch;
+  JobRef own = job_of_pass(plan, pass, first + min(thread, plan.batch - 1));
+  const uvec4 halves[2] = {own.halves[0], own.halves[1]};
+  job_count = min(max(head_of(plan, job_list(pass)).entries, first) - first, plan.batch);
+  if (thread < MOST_JOBS) {
+    const uint kept = thread < job_count && halves[0].y != 0 ? ~0u : 0u;
+    job_halves[0][thread] = halves[0] & kept;
+    job_halves[1][thread] = halves[1] & kept;
+  }
+}
+
+// From -1 to one past the batch.
+Job job_in_batch(uint index) { return job_from(job_halves[0][index % MOST_JOBS], job_halves[1][index % MOST_JOBS]); }
+
+#endif
