@@ -4,6 +4,7 @@
 #include <scoria/algorithm/search.hpp>
 #include <scoria/detail/algorithm/generated/scan.hpp>
 #include <scoria/detail/algorithm/generated/select.hpp>
+#include <scoria/detail/algorithm/look_back.hpp>
 
 #include "algorithm/trial.hpp"
 #include "support/refusal.hpp"
@@ -16,7 +17,7 @@ using std::uint32_t;
 using Words = Buffer<uint32_t>;
 
 /// A chain in which each call needs the one before: the numbers 0, 1, 2, ..., their odd ones, and so on.
-void check_chain(const Gpu& gpu, uint32_t size) {
+void check_chain(const Gpu& gpu, uint32_t size, bool gives_scratch = false) {
   const Scan<uint32_t> scan(gpu.device, tiny_tiles);
   const Select<uint32_t> select(gpu.device, tiny_tiles);
   const Reduce<uint32_t> reduce(gpu.device, {.threads = 16, .items = 2});
@@ -31,15 +32,20 @@ void check_chain(const Gpu& gpu, uint32_t size) {
   const Words scalars(gpu.device, 3);
   const Span<uint32_t> kept = scalars.subspan(0, 1);
   const Span<uint32_t> runs = scalars.subspan(1, 1);
+  // Each call gets just what it asks for, from one buffer that starts as junk.
+  const Buffer<std::byte> room(gpu.device, gives_scratch ? 8 * size : 0);
+  const auto scratch = [&](std::size_t bytes) { return gives_scratch ? room.subspan(0, bytes) : Span<std::byte>(); };
   gpu.queue.submit([&](Commands& cmd) {
+    cmd.fill(room, std::byte{0xFF});
     cmd.fill(numbers, 1U);
     cmd.fill(flags, {0, 1});
-    scan.exclusive(cmd, numbers, numbers);
-    select.flagged(cmd, numbers, flags.as<uint32_t>(), odd, kept);
+    scan.exclusive(cmd, numbers, numbers, {.scratch = scratch(scan.scratch_bytes(size))});
+    select.flagged(cmd, numbers, flags.as<uint32_t>(), odd, kept, {.scratch = scratch(select.scratch_bytes(size))});
     search.lower_bound(cmd, odd, numbers, ranks, {.sorted_count = kept});
-    by_key.sum(cmd, ranks, numbers, run_keys, sums, runs);
-    reduce.maximum(cmd, sums, scalars.subspan(2), {.count = runs});
+    by_key.sum(cmd, ranks, numbers, run_keys, sums, runs, {.scratch = scratch(by_key.scratch_bytes(size))});
+    reduce.maximum(cmd, sums, scalars.subspan(2), {.count = runs, .scratch = scratch(reduce.scratch_bytes(size))});
   });
+  if (gives_scratch) CHECK(gpu.queue.download(room) != std::vector(room.size(), std::byte{0xFF}));
   CHECK(gpu.queue.download(scalars) == std::vector{size / 2, size / 2, 2 * size - 3});
   const uint32_t tail = 3000;
   std::vector<uint32_t> expected;
@@ -57,8 +63,9 @@ TEST_CASE("The algorithms chain with the right barriers on a device with tight l
   }});
   const Gpu gpu(fake);
   check_chain(gpu, 6000);
-  CHECK_NOTHROW(Scan<uint32_t>(gpu.device, {}));
-  CHECK_NOTHROW(Scan<std::uint64_t>(gpu.device, {}));
+  check_chain(gpu, 6000, true);
+  CHECK_NOTHROW(Scan<uint32_t>(gpu.device, ScanTuning{}));
+  CHECK_NOTHROW(Scan<std::uint64_t>(gpu.device, ScanTuning{}));
 }
 
 TEST_CASE("The algorithms reach past 2 GiB", "[.soak]") { check_chain(Gpu(), 600'000'000); }
@@ -121,6 +128,19 @@ TEST_CASE("A tuning that would outrun a CPU device's loops is refused", "[limits
                 ErrorKind::unsupported, {"128 tiles"}));
 }
 
+TEST_CASE("Empty braces mean the device's row, and a dispatcher tells its tuning", "[limits]") {
+  FakeDriver fake(FakeDevice{.type = VK_PHYSICAL_DEVICE_TYPE_CPU});
+  const Gpu gpu(fake);
+  const AlgorithmTuning row = algorithm_tuning(gpu.device.info());
+  CHECK(Scan<uint32_t>(gpu.device, {}).tuning().items == row.scan.items);
+  CHECK(Scan<uint32_t>(gpu.device, ScanTuning{}).tuning().items == ScanTuning{}.items);
+  CHECK(Select<uint32_t>(gpu.device, {}).tuning().items == row.select.items);
+  CHECK(Reduce<uint32_t>(gpu.device, {}).tuning().items == row.reduce.items);
+  CHECK(ReduceByKey<uint32_t, uint32_t>(gpu.device, {}).tuning().items == row.select.items);
+  CHECK(Search<uint32_t>(gpu.device, {}).tuning().threads == row.search.threads);
+  CHECK(Search<uint32_t>(gpu.device, {.threads = 32}).tuning().threads == 32);
+}
+
 struct CommandCounter : Observer {
   void begin_command(Commands& /*cmd*/, const CommandInfo& /*command*/) override { ++commands; }
   int commands = 0;
@@ -168,6 +188,10 @@ TEST_CASE("Bad spans are refused with nothing recorded", "[limits]") {
     refused("values has 999", [&] { by_key.sum(cmd, a, b.subspan(1), c, d, one); });
     refused("results overlaps the span of values", [&] { by_key.sum(cmd, a, b, c, b, one); });
     refused("another Device", [&] { by_key.sum(cmd, a, foreign, c, d, one); });
+    refused("see scratch_bytes", [&] { scan.exclusive(cmd, a, b, {.scratch = one.as<std::byte>()}); });
+    refused("scratch overlaps the output", [&] { select.runs(cmd, a, b, one, {.scratch = b.as<std::byte>()}); });
+    refused("a multiple of 16", [&] { reduce.sum(cmd, a, one, {.scratch = b.subspan(1).as<std::byte>()}); });
+    refused("see scratch_bytes", [&] { by_key.sum(cmd, a, a, b, c, one, {.scratch = d.as<std::byte>()}); });
     refused("one for each value", [&] { search.lower_bound(cmd, a, b, one); });
     refused("overlaps the sorted span", [&] { search.lower_bound(cmd, a, b, a); });
   });

@@ -2,9 +2,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 
-#include <scoria/detail/algorithm/reduce_plan.hpp>
+#include <scoria/algorithm/number.hpp>
+#include <scoria/algorithm/segments.hpp>
+#include <scoria/algorithm/tuning.hpp>
 #include <scoria/detail/core/linkage.hpp>
+#include <scoria/detail/dispatch/bytes.hpp>
+#include <scoria/kernel/kernel.hpp>
 
 namespace scoria {
 
@@ -19,25 +24,38 @@ struct ReduceOptions {
   Span<std::uint32_t> positions = {};
   /// With Segments, one element: how many there are, read on the device and clamped. Later results stay untouched.
   Span<const std::uint32_t> segment_count = {};
+  /// At least `scratch_bytes` bytes at a multiple of 16, with any contents. Empty: taken from the list.
+  Span<std::byte> scratch = {};
 };
 
 namespace detail {
 
+enum class ReduceOperation { sum, minimum, maximum };
+
+class SegmentedReduce;
+class WholeReduce;
+
 class UntypedReduce {
  public:
   UntypedReduce(const Device& device, NumberType type, const ReduceTuning& tuning);
+
+  // Copies only, so that it is never empty.
+  UntypedReduce(const UntypedReduce&) = default;
+  UntypedReduce& operator=(const UntypedReduce&) = default;
 
   /// Reduces the whole span if `segments` is null.
   void record(Commands& cmd, ReduceOperation operation, const ConstBytes& in, const Segments* segments,
               const Bytes& results, const ReduceOptions& options) const;
 
   [[nodiscard]] std::size_t scratch_bytes(std::size_t count, const Segments* segments) const;
+  [[nodiscard]] const ReduceTuning& tuning() const noexcept { return tuning_; }
 
  private:
   Device device_;
   NumberType type_;
-  WholeReduce whole_;
-  SegmentedReduce segmented_;
+  ReduceTuning tuning_;
+  std::shared_ptr<const WholeReduce> whole_;
+  std::shared_ptr<const SegmentedReduce> segmented_;
 };
 
 }  // namespace detail
@@ -51,6 +69,7 @@ template <Number T>
 class Reduce {
  public:
   explicit Reduce(const Device& device) : Reduce(device, algorithm_tuning(device.info()).reduce) {}
+  Reduce(const Device& device, DeviceRow /*row*/) : Reduce(device) {}
   Reduce(const Device& device, const ReduceTuning& tuning) : reduce_(device, detail::number_type<T>, tuning) {}
 
   void sum(Commands& cmd, const Span<const T>& in, const Span<T>& result, const ReduceOptions& options = {}) const {
@@ -76,11 +95,13 @@ class Reduce {
     record(cmd, detail::ReduceOperation::maximum, in, &segments, results, options);
   }
 
-  /// What a call on `count` elements takes from the list's scratch.
+  /// What a call on `count` elements takes as scratch.
   [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const { return reduce_.scratch_bytes(count, nullptr); }
   [[nodiscard]] std::size_t scratch_bytes(std::size_t count, const Segments& segments) const {
     return reduce_.scratch_bytes(count, &segments);
   }
+
+  [[nodiscard]] const ReduceTuning& tuning() const noexcept { return reduce_.tuning(); }
 
  private:
   void record(Commands& cmd, detail::ReduceOperation operation, const Span<const T>& in, const Segments* segments,

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 
 #include <scoria/algorithm/reduce.hpp>
 #include <scoria/algorithm/select.hpp>
@@ -15,19 +16,26 @@ struct ReduceByKeyOptions {
   /// For `minimum` and `maximum`: receives each result's position in the input, the first of equal ones. As long as
   /// the results.
   Span<std::uint32_t> positions = {};
+  /// At least `scratch_bytes` bytes at a multiple of 16, with any contents. Empty: taken from the list.
+  Span<std::byte> scratch = {};
 };
 
 namespace detail {
 
 class UntypedReduceByKey {
  public:
-  UntypedReduceByKey(const Device& device, NumberType key, NumberType value);
+  UntypedReduceByKey(const Device& device, NumberType key, NumberType value, const ScanTuning& tuning);
+
+  // Copies only, so that it is never empty.
+  UntypedReduceByKey(const UntypedReduceByKey&) = default;
+  UntypedReduceByKey& operator=(const UntypedReduceByKey&) = default;
 
   void record(Commands& cmd, ReduceOperation operation, const ConstBytes& keys, const ConstBytes& values,
               const Bytes& run_keys, const Bytes& results, const Span<std::uint32_t>& runs,
               const ReduceByKeyOptions& options) const;
 
   [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const;
+  [[nodiscard]] const ScanTuning& tuning() const noexcept { return runs_.tuning(); }
 
  private:
   static std::size_t offset_bytes(std::size_t count) noexcept;
@@ -36,7 +44,7 @@ class UntypedReduceByKey {
   std::size_t key_bytes_;
   std::size_t value_bytes_;
   UntypedSelect runs_;
-  SegmentedReduce reduce_;
+  std::shared_ptr<const SegmentedReduce> reduce_;
 };
 
 }  // namespace detail
@@ -48,7 +56,11 @@ class UntypedReduceByKey {
 template <Number Key, Number Value>
 class ReduceByKey {
  public:
-  explicit ReduceByKey(const Device& device) : reduce_(device, detail::number_type<Key>, detail::number_type<Value>) {}
+  explicit ReduceByKey(const Device& device) : ReduceByKey(device, algorithm_tuning(device.info()).select) {}
+  ReduceByKey(const Device& device, DeviceRow /*row*/) : ReduceByKey(device) {}
+  /// `tuning` shapes the kernel that finds the runs, as Select's.
+  ReduceByKey(const Device& device, const ScanTuning& tuning)
+      : reduce_(device, detail::number_type<Key>, detail::number_type<Value>, tuning) {}
 
   void sum(Commands& cmd, const Span<const Key>& keys, const Span<const Value>& values, const Span<Key>& run_keys,
            const Span<Value>& results, const Span<std::uint32_t>& runs, const ReduceByKeyOptions& options = {}) const {
@@ -65,8 +77,10 @@ class ReduceByKey {
     record(cmd, detail::ReduceOperation::maximum, keys, values, run_keys, results, runs, options);
   }
 
-  /// What a call on `count` pairs takes from the list's scratch.
+  /// What a call on `count` pairs takes as scratch.
   [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const { return reduce_.scratch_bytes(count); }
+
+  [[nodiscard]] const ScanTuning& tuning() const noexcept { return reduce_.tuning(); }
 
  private:
   void record(Commands& cmd, detail::ReduceOperation operation, const Span<const Key>& keys,

@@ -3,14 +3,19 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <scoria/detail/algorithm/look_back.hpp>
+#include <scoria/algorithm/number.hpp>
+#include <scoria/algorithm/tuning.hpp>
 #include <scoria/detail/core/linkage.hpp>
+#include <scoria/detail/dispatch/bytes.hpp>
+#include <scoria/kernel/kernel.hpp>
 
 namespace scoria {
 
 struct ScanOptions {
   /// One element: how many to scan, read on the device and clamped to the span. Later outputs stay untouched.
   Span<const std::uint32_t> count = {};
+  /// At least `scratch_bytes` bytes at a multiple of 16, with any contents. Empty: taken from the list.
+  Span<std::byte> scratch = {};
 };
 
 namespace detail {
@@ -22,11 +27,11 @@ class UntypedScan {
   void record(Commands& cmd, const ConstBytes& in, const Bytes& out, const ScanOptions& options, bool inclusive) const;
 
   [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const;
+  [[nodiscard]] const ScanTuning& tuning() const noexcept { return tuning_; }
 
  private:
-  Device device_;
   NumberType type_;
-  LookBack look_back_;
+  ScanTuning tuning_;
   Kernel kernel_;
 };
 
@@ -38,6 +43,7 @@ template <Number T>
 class Scan {
  public:
   explicit Scan(const Device& device) : Scan(device, tuning_for(device)) {}
+  Scan(const Device& device, DeviceRow /*row*/) : Scan(device) {}
   Scan(const Device& device, const ScanTuning& tuning) : scan_(device, detail::number_type<T>, tuning) {}
 
   /// `out[i]` is the sum of the elements before `in[i]`; `out[0]` is zero.
@@ -50,8 +56,10 @@ class Scan {
     scan_.record(cmd, detail::bytes_of(in), detail::bytes_of(out), options, true);
   }
 
-  /// What a call on `count` elements takes from the list's scratch.
+  /// What a call on `count` elements takes as scratch.
   [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const { return scan_.scratch_bytes(count); }
+
+  [[nodiscard]] const ScanTuning& tuning() const noexcept { return scan_.tuning(); }
 
  private:
   static ScanTuning tuning_for(const Device& device) {

@@ -3,8 +3,9 @@
 #include <cstdint>
 
 #include <scoria/algorithm/number.hpp>
-#include <scoria/detail/algorithm/bytes.hpp>
+#include <scoria/algorithm/tuning.hpp>
 #include <scoria/detail/core/linkage.hpp>
+#include <scoria/detail/dispatch/bytes.hpp>
 #include <scoria/kernel/kernel.hpp>
 
 namespace scoria {
@@ -21,16 +22,16 @@ namespace detail {
 
 class UntypedSearch {
  public:
-  UntypedSearch(const Device& device, NumberType type);
+  UntypedSearch(const Device& device, NumberType type, const SearchTuning& tuning);
 
   void record(Commands& cmd, const ConstBytes& sorted, const ConstBytes& values, const Span<std::uint32_t>& positions,
               const SearchOptions& options, bool upper) const;
 
- private:
-  static constexpr std::uint32_t threads = 128;
+  [[nodiscard]] const SearchTuning& tuning() const noexcept { return tuning_; }
 
-  Device device_;
+ private:
   NumberType type_;
+  SearchTuning tuning_;
   Kernel kernel_;
 };
 
@@ -41,7 +42,9 @@ class UntypedSearch {
 template <Number T>
 class Search {
  public:
-  explicit Search(const Device& device) : search_(device, detail::number_type<T>) {}
+  explicit Search(const Device& device) : Search(device, algorithm_tuning(device.info()).search) {}
+  Search(const Device& device, DeviceRow /*row*/) : Search(device) {}
+  Search(const Device& device, const SearchTuning& tuning) : search_(device, detail::number_type<T>, tuning) {}
 
   /// `positions[i]` is the number of sorted elements that are less than `values[i]`.
   void lower_bound(Commands& cmd, const Span<const T>& sorted, const Span<const T>& values,
@@ -54,6 +57,8 @@ class Search {
                    const Span<std::uint32_t>& positions, const SearchOptions& options = {}) const {
     search_.record(cmd, detail::bytes_of(sorted), detail::bytes_of(values), positions, options, true);
   }
+
+  [[nodiscard]] const SearchTuning& tuning() const noexcept { return search_.tuning(); }
 
  private:
   detail::UntypedSearch search_;

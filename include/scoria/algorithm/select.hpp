@@ -3,8 +3,11 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <scoria/detail/algorithm/look_back.hpp>
+#include <scoria/algorithm/number.hpp>
+#include <scoria/algorithm/tuning.hpp>
 #include <scoria/detail/core/linkage.hpp>
+#include <scoria/detail/dispatch/bytes.hpp>
+#include <scoria/kernel/kernel.hpp>
 
 namespace scoria {
 
@@ -14,9 +17,13 @@ struct SelectOptions {
   /// Receives the input position of each kept element. After those of runs comes the end of the last run, which makes
   /// them offsets for Segments. As long as the input, and one more for runs.
   Span<std::uint32_t> positions = {};
+  /// At least `scratch_bytes` bytes at a multiple of 16, with any contents. Empty: taken from the list.
+  Span<std::byte> scratch = {};
 };
 
 namespace detail {
+
+class LookBack;
 
 /// Selects by flags or by runs, whichever it was made for.
 class UntypedSelect {
@@ -29,14 +36,15 @@ class UntypedSelect {
               const Span<std::uint32_t>& kept, const SelectOptions& options) const;
 
   [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const;
+  [[nodiscard]] const ScanTuning& tuning() const noexcept { return tuning_; }
 
  private:
+  [[nodiscard]] LookBack look_back() const;
   [[nodiscard]] KernelOptions kernel_options() const;
 
-  Device device_;
   NumberType type_;
   By by_;
-  LookBack look_back_;
+  ScanTuning tuning_;
   Kernel kernel_;
 };
 
@@ -49,6 +57,7 @@ template <Number T>
 class Select {
  public:
   explicit Select(const Device& device) : Select(device, algorithm_tuning(device.info()).select) {}
+  Select(const Device& device, DeviceRow /*row*/) : Select(device) {}
   Select(const Device& device, const ScanTuning& tuning)
       : flagged_(device, detail::number_type<T>, tuning, detail::UntypedSelect::By::flags),
         runs_(device, detail::number_type<T>, tuning, detail::UntypedSelect::By::runs) {}
@@ -65,8 +74,10 @@ class Select {
     runs_.record(cmd, detail::bytes_of(in), {}, detail::bytes_of(out), kept, options);
   }
 
-  /// What a call on `count` elements takes from the list's scratch.
+  /// What a call on `count` elements takes as scratch.
   [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const { return flagged_.scratch_bytes(count); }
+
+  [[nodiscard]] const ScanTuning& tuning() const noexcept { return flagged_.tuning(); }
 
  private:
   detail::UntypedSelect flagged_;

@@ -4,6 +4,7 @@
 
 #include <scoria/detail/core/linkage.hpp>
 #include <scoria/device/info.hpp>
+#include <scoria/dispatch/device_row.hpp>
 
 namespace scoria {
 
@@ -30,12 +31,19 @@ struct ReduceTuning {
   std::uint32_t items = 16;
 };
 
+/// The shape of the kernel of Search.
+struct SearchTuning {
+  /// Of a workgroup: a power of two, at least 16.
+  std::uint32_t threads = 128;
+};
+
 struct AlgorithmTuning {
   ScanTuning scan = {};
   /// For 64-bit elements, which need twice the shared memory in the same shape.
   ScanTuning wide_scan = {};
   ScanTuning select = {};
   ReduceTuning reduce = {};
+  SearchTuning search = {};
 };
 
 /// What the dispatchers use on this device unless they are given their own.
@@ -46,6 +54,8 @@ namespace detail {
 const ScanTuning& checked(const ScanTuning& tuning);
 
 const ReduceTuning& checked(const ReduceTuning& tuning);
+
+const SearchTuning& checked(const SearchTuning& tuning);
 
 }  // namespace detail
 }  // namespace scoria

@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include <scoria/core/half.hpp>
+#include <scoria/detail/dispatch/number_type.hpp>
 #include <scoria/memory/span.hpp>
 
 namespace scoria {
@@ -42,7 +43,7 @@ namespace detail {
 
 /// A sort's types, as its kernels see them.
 struct SortTypes {
-  enum class Kind { unsigned_integer, signed_integer, floating };
+  using Kind = ScalarKind;
   std::uint32_t key_bytes;
   Kind kind;
   std::uint32_t value_bytes;
@@ -50,10 +51,7 @@ struct SortTypes {
 
 template <SortKey Key, SortValue Value>
 [[nodiscard]] constexpr SortTypes sort_types() noexcept {
-  SortTypes types{sizeof(Key), SortTypes::Kind::floating, 0};
-  if constexpr (std::integral<Key>) {
-    types.kind = std::is_signed_v<Key> ? SortTypes::Kind::signed_integer : SortTypes::Kind::unsigned_integer;
-  }
+  SortTypes types{number_type<Key>.bytes, number_type<Key>.kind, 0};
   if constexpr (!std::is_void_v<Value>) types.value_bytes = sizeof(Value);
   return types;
 }

@@ -2,9 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 
 #include <scoria/algorithm/reduce.hpp>
-#include <scoria/detail/algorithm/call.hpp>
+#include <scoria/detail/algorithm/reduce_plan.hpp>
+#include <scoria/detail/dispatch/call.hpp>
 
 namespace scoria::detail {
 
@@ -16,7 +18,11 @@ inline void expect_positions(const Call& call, ReduceOperation operation, const 
 }
 
 SCORIA_DETAIL_INLINE UntypedReduce::UntypedReduce(const Device& device, NumberType type, const ReduceTuning& tuning)
-    : device_(device), type_(type), whole_(device, type, tuning), segmented_(device, type) {}
+    : device_(device),
+      type_(type),
+      tuning_(tuning),
+      whole_(std::make_shared<const WholeReduce>(device, type, tuning)),
+      segmented_(std::make_shared<const SegmentedReduce>(device, type)) {}
 
 SCORIA_DETAIL_INLINE void UntypedReduce::record(Commands& cmd, ReduceOperation operation, const ConstBytes& in,
                                                 const Segments* segments, const Bytes& results,
@@ -35,20 +41,22 @@ SCORIA_DETAIL_INLINE void UntypedReduce::record(Commands& cmd, ReduceOperation o
                       {"the span of offsets", segments != nullptr ? segments->offset_span().bytes() : ByteRange{}},
                       {"the count", options.count.bytes()},
                       {"the segment count", options.segment_count.bytes()}},
-                     {{"the span of results", results.bytes()}, {"the span of positions", options.positions.bytes()}});
+                     {{"the span of results", results.bytes()},
+                      {"the span of positions", options.positions.bytes()},
+                      {"scratch", options.scratch.bytes()}});
 
+  const Bytes scratch = call.scratch(options.scratch, scratch_bytes(capacity, segments));
   const Reduction job{operation, in, options.count, results, options.positions};
   if (segments == nullptr) {
-    whole_.record(cmd, job);
+    whole_->record(cmd, job, scratch);
   } else if (wanted != 0) {
-    const Scratch pyramid = cmd.scratch(scratch_bytes(capacity, segments));
-    segmented_.record(cmd, job, *segments, wanted, options.segment_count, pyramid.span());
+    segmented_->record(cmd, job, *segments, wanted, options.segment_count, scratch);
   }
 }
 
 SCORIA_DETAIL_INLINE std::size_t UntypedReduce::scratch_bytes(std::size_t count, const Segments* segments) const {
   check_length("Reduce", "the span for scratch_bytes", count);
-  if (segments == nullptr) return whole_.scratch_bytes(count);
+  if (segments == nullptr) return whole_->scratch_bytes(count);
   return SegmentedReduce::scratch_bytes(count, SegmentedReduce::longest(*segments, count));
 }
 

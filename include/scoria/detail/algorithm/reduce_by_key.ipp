@@ -2,19 +2,22 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 
 #include <scoria/algorithm/reduce_by_key.hpp>
-#include <scoria/detail/algorithm/call.hpp>
+#include <scoria/detail/algorithm/look_back.hpp>
 #include <scoria/detail/algorithm/reduce.ipp>
+#include <scoria/detail/dispatch/call.hpp>
 
 namespace scoria::detail {
 
-SCORIA_DETAIL_INLINE UntypedReduceByKey::UntypedReduceByKey(const Device& device, NumberType key, NumberType value)
+SCORIA_DETAIL_INLINE UntypedReduceByKey::UntypedReduceByKey(const Device& device, NumberType key, NumberType value,
+                                                            const ScanTuning& tuning)
     : device_(device),
       key_bytes_(key.bytes),
       value_bytes_(value.bytes),
-      runs_(device, key, algorithm_tuning(device.info()).select, UntypedSelect::By::runs),
-      reduce_(device, value) {}
+      runs_(device, key, tuning, UntypedSelect::By::runs),
+      reduce_(std::make_shared<const SegmentedReduce>(device, value)) {}
 
 SCORIA_DETAIL_INLINE void UntypedReduceByKey::record(Commands& cmd, ReduceOperation operation, const ConstBytes& keys,
                                                      const ConstBytes& values, const Bytes& run_keys,
@@ -34,15 +37,18 @@ SCORIA_DETAIL_INLINE void UntypedReduceByKey::record(Commands& cmd, ReduceOperat
                      {{"the span of run keys", run_keys.bytes()},
                       {"the span of results", results.bytes()},
                       {"the number of runs", runs.bytes()},
-                      {"the span of positions", options.positions.bytes()}});
+                      {"the span of positions", options.positions.bytes()},
+                      {"scratch", options.scratch.bytes()}});
 
-  const Scratch offset_scratch = cmd.scratch(offset_bytes(capacity));
-  const Scratch pyramid = cmd.scratch(SegmentedReduce::scratch_bytes(capacity, capacity));
-  const Span<std::uint32_t> offsets = offset_scratch.span().as<std::uint32_t>();
+  const Bytes scratch = call.scratch(options.scratch, scratch_bytes(capacity), LookBack::board_usage);
+  const Bytes pyramid = scratch.subspan(0, SegmentedReduce::scratch_bytes(capacity, capacity));
+  const auto offsets =
+      scratch.subspan(pyramid.size(), offset_bytes(capacity)).as<std::uint32_t>().subspan(0, std::size_t{capacity} + 1);
   const auto step = cmd.step("reduce by key");
-  runs_.record(cmd, keys, {}, run_keys, runs, {options.count, offsets});
-  reduce_.record(cmd, {operation, values, options.count, results, options.positions}, Segments::offsets(offsets),
-                 capacity, runs, pyramid.span());
+  runs_.record(cmd, keys, {}, run_keys, runs,
+               {options.count, offsets, scratch.subspan(pyramid.size() + offset_bytes(capacity))});
+  reduce_->record(cmd, {operation, values, options.count, results, options.positions}, Segments::offsets(offsets),
+                  capacity, runs, pyramid);
 }
 
 SCORIA_DETAIL_INLINE std::size_t UntypedReduceByKey::scratch_bytes(std::size_t count) const {
@@ -51,7 +57,7 @@ SCORIA_DETAIL_INLINE std::size_t UntypedReduceByKey::scratch_bytes(std::size_t c
 }
 
 SCORIA_DETAIL_INLINE std::size_t UntypedReduceByKey::offset_bytes(std::size_t count) noexcept {
-  return (count + 1) * sizeof(std::uint32_t);
+  return round_up((count + 1) * sizeof(std::uint32_t), 16);
 }
 
 }  // namespace scoria::detail

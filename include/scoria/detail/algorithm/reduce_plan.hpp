@@ -4,16 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <scoria/algorithm/number.hpp>
-#include <scoria/algorithm/segments.hpp>
-#include <scoria/algorithm/tuning.hpp>
-#include <scoria/detail/algorithm/bytes.hpp>
+#include <scoria/algorithm/reduce.hpp>
 #include <scoria/detail/core/linkage.hpp>
+#include <scoria/detail/dispatch/bytes.hpp>
 #include <scoria/kernel/kernel.hpp>
 
 namespace scoria::detail {
-
-enum class ReduceOperation { sum, minimum, maximum };
 
 /// One reduction, its spans already checked.
 struct Reduction {
@@ -42,12 +38,6 @@ class ReduceKernels {
  private:
   [[nodiscard]] KernelOptions specialised(KernelOptions options, bool extreme) const;
 
-  [[nodiscard]] std::uint64_t sign_bit() const noexcept;
-
-  [[nodiscard]] std::uint64_t highest_bits() const noexcept;
-
-  [[nodiscard]] std::uint64_t lowest_bits() const noexcept;
-
   NumberType type_;
   Kernel sum_;
   Kernel extreme_;
@@ -60,7 +50,7 @@ class WholeReduce {
 
   [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const noexcept;
 
-  void record(Commands& cmd, const Reduction& job) const;
+  void record(Commands& cmd, const Reduction& job, const Bytes& scratch) const;
 
  private:
   std::size_t tile_;

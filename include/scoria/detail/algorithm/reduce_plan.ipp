@@ -4,10 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <scoria/detail/algorithm/call.hpp>
 #include <scoria/detail/algorithm/generated/reduce.hpp>
 #include <scoria/detail/algorithm/generated/reduce_segments.hpp>
 #include <scoria/detail/algorithm/reduce_plan.hpp>
+#include <scoria/detail/dispatch/call.hpp>
 
 namespace scoria::detail {
 
@@ -19,13 +19,13 @@ void ReduceKernels::dispatch(Commands& cmd, std::uint64_t groups, const Reductio
   const Span<std::uint32_t> positions = last ? job.positions : Span<std::uint32_t>();
   const Kernel& kernel = job.operation == ReduceOperation::sum ? sum_ : extreme_;
   kernel(cmd, grid_for(cmd.device(), groups), reads(job.in), reads(job.count), writes(results), writes(positions),
-         greatest ? lowest_bits() : highest_bits(), capacity(job), greatest ? ~0U : 0U, more...);
+         greatest ? type_.lowest_bits() : type_.highest_bits(), capacity(job), greatest ? ~0U : 0U, more...);
 }
 
 SCORIA_DETAIL_INLINE ReduceKernels::ReduceKernels(const Device& device, NumberType type, SpirvWords narrow,
                                                   SpirvWords wide, SpirvWords f64, const KernelOptions& options)
     : type_(type),
-      sum_(device, type.choose_adding(device, "Reduce", narrow, wide, f64), specialised(options, false)),
+      sum_(device, choose_adding(device, "Reduce", type, narrow, wide, f64), specialised(options, false)),
       extreme_(device, type.choose(narrow, wide), specialised(options, true)) {}
 
 SCORIA_DETAIL_INLINE std::uint32_t ReduceKernels::capacity(const Reduction& job) const noexcept {
@@ -34,22 +34,9 @@ SCORIA_DETAIL_INLINE std::uint32_t ReduceKernels::capacity(const Reduction& job)
 
 SCORIA_DETAIL_INLINE KernelOptions ReduceKernels::specialised(KernelOptions options, bool extreme) const {
   options.name += extreme ? " extreme" : " sum";
-  options.constants.emplace_back(1, std::uint32_t{type_.kind});
+  options.constants.emplace_back(1, type_.kind_constant());
   options.constants.emplace_back(6, extreme);
   return options;
-}
-
-SCORIA_DETAIL_INLINE std::uint64_t ReduceKernels::sign_bit() const noexcept {
-  return std::uint64_t{1} << (8 * type_.bytes - 1);
-}
-
-SCORIA_DETAIL_INLINE std::uint64_t ReduceKernels::highest_bits() const noexcept {
-  if (type_.kind == NumberType::floating) return type_.is_wide() ? 0x7FF0000000000000U : 0x7F800000U;
-  return type_.kind == NumberType::signed_integer ? sign_bit() - 1 : UINT64_MAX;
-}
-
-SCORIA_DETAIL_INLINE std::uint64_t ReduceKernels::lowest_bits() const noexcept {
-  return type_.kind == NumberType::floating ? highest_bits() | sign_bit() : ~highest_bits();
 }
 
 SCORIA_DETAIL_INLINE WholeReduce::WholeReduce(const Device& device, NumberType type, const ReduceTuning& tuning)
@@ -63,10 +50,9 @@ SCORIA_DETAIL_INLINE std::size_t WholeReduce::scratch_bytes(std::size_t count) c
   return partials * ReduceKernels::partial_bytes;
 }
 
-SCORIA_DETAIL_INLINE void WholeReduce::record(Commands& cmd, const Reduction& job) const {
-  const Scratch scratch = cmd.scratch(scratch_bytes(kernels_.capacity(job)));
+SCORIA_DETAIL_INLINE void WholeReduce::record(Commands& cmd, const Reduction& job, const Bytes& scratch) const {
   const auto step = cmd.step("reduce");
-  Bytes unused = scratch.span();
+  Bytes unused = scratch;
   Bytes below;
   std::uint32_t level = 0;
   for (std::size_t tiles = divide_up(std::size_t{kernels_.capacity(job)}, tile_); tiles > 1;

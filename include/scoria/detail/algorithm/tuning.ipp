@@ -4,33 +4,27 @@
 #include <cstdint>
 
 #include <scoria/algorithm/tuning.hpp>
-#include <scoria/core/error.hpp>
+#include <scoria/detail/dispatch/tuning.hpp>
 
 namespace scoria {
 
 SCORIA_DETAIL_INLINE AlgorithmTuning algorithm_tuning(const DeviceInfo& info) {
-  const bool is_roomy =
-      info.limits.maxComputeWorkGroupInvocations >= 512 && info.limits.maxComputeSharedMemorySize >= 49152;
   // Measured on an H100, driver 580; the wide scan is the largest like shape that fits.
-  if (info.architecture == Architecture::nvidia_hopper && is_roomy) {
-    return {.scan = {.threads = 512, .items = 19, .tickets = false},
-            .wide_scan = {.threads = 512, .items = 9, .tickets = false},
-            .select = {.threads = 512, .items = 16, .tickets = false},
-            .reduce = {.threads = 512, .items = 16}};
-  }
+  constexpr AlgorithmTuning hopper{.scan = {.threads = 512, .items = 19, .tickets = false},
+                                   .wide_scan = {.threads = 512, .items = 9, .tickets = false},
+                                   .select = {.threads = 512, .items = 16, .tickets = false},
+                                   .reduce = {.threads = 512, .items = 16}};
   // Chosen on lavapipe, where short kernels compile much sooner.
-  if (info.architecture == Architecture::cpu)
-    return {.scan = {64, 5, 16}, .wide_scan = {64, 5, 16}, .select = {64, 8, 16}, .reduce = {64, 4}};
-  return {};
+  constexpr AlgorithmTuning cpu{
+      .scan = {64, 5, 16}, .wide_scan = {64, 5, 16}, .select = {64, 8, 16}, .reduce = {64, 4}};
+  return detail::tuning_row<AlgorithmTuning>(
+      info, {{{.first = Architecture::nvidia_hopper, .threads = 512, .shared_bytes = 48 * 1024}, hopper},
+             {{Architecture::cpu}, cpu}});
 }
 
 namespace detail {
 
-inline void check_tuning(bool holds, const char* field, std::uint32_t value, const char* rule) {
-  if (!holds) fail(ErrorKind::invalid_argument, "The tuning's ", field, " is ", value, ", but must be ", rule, ".");
-}
-
-inline void check_shape(std::uint32_t threads, std::uint32_t items) {
+inline void check_shape(std::uint32_t threads, std::uint32_t items = 1) {
   check_tuning(std::has_single_bit(threads) && threads >= 16, "threads", threads, "a power of two from 16");
   check_tuning(items >= 1 && items <= 32, "items", items, "from 1 to 32");
 }
@@ -45,6 +39,11 @@ SCORIA_DETAIL_INLINE const ScanTuning& checked(const ScanTuning& tuning) {
 
 SCORIA_DETAIL_INLINE const ReduceTuning& checked(const ReduceTuning& tuning) {
   check_shape(tuning.threads, tuning.items);
+  return tuning;
+}
+
+SCORIA_DETAIL_INLINE const SearchTuning& checked(const SearchTuning& tuning) {
+  check_shape(tuning.threads);
   return tuning;
 }
 

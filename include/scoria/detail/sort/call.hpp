@@ -8,7 +8,7 @@
 #include <utility>
 
 #include <scoria/algorithm/segments.hpp>
-#include <scoria/detail/algorithm/call.hpp>
+#include <scoria/detail/dispatch/call.hpp>
 #include <scoria/detail/sort/data.hpp>
 #include <scoria/detail/sort/kernels.hpp>
 #include <scoria/detail/sort/rooms.hpp>

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include <scoria/detail/algorithm/bytes.hpp>
+#include <scoria/detail/dispatch/bytes.hpp>
 
 namespace scoria::detail {
 

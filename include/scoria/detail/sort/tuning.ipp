@@ -8,6 +8,7 @@
 
 #include <scoria/core/error.hpp>
 #include <scoria/detail/device/state.hpp>
+#include <scoria/detail/dispatch/tuning.hpp>
 #include <scoria/sort/tuning.hpp>
 
 namespace scoria {
@@ -100,10 +101,8 @@ SCORIA_DETAIL_INLINE void check_sort_tuning(const SortTuning& tuning) {
 SCORIA_DETAIL_INLINE SortTuning sort_tuning(const DeviceInfo& info, std::size_t key_bytes, std::size_t value_bytes) {
   const SortTuning cautious = detail::default_sort_tuning(info);
   // Shared atomics are native from Maxwell on. The other generations borrow Hopper's row.
-  const bool like_hopper =
-      info.architecture >= Architecture::nvidia_maxwell && info.architecture <= Architecture::nvidia_blackwell &&
-      cautious.path == SortPath::ballot_sweep && cautious.lanes == 32 &&
-      info.limits.maxComputeSharedMemorySize >= 48 * 1024 && info.limits.maxComputeWorkGroupInvocations >= 1024;
+  constexpr detail::TunedFor nvidia{Architecture::nvidia_maxwell, Architecture::nvidia_blackwell, 1024, 48 * 1024};
+  const bool like_hopper = nvidia.suits(info) && cautious.path == SortPath::ballot_sweep && cautious.lanes == 32;
   return like_hopper ? detail::hopper_sort_tuning(info, key_bytes > 4, value_bytes != 0) : cautious;
 }
 

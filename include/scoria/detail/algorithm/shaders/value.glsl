@@ -4,17 +4,13 @@
 #define SCORIA_VALUE_GLSL
 
 #include "scoria/shaders/address.glsl"
+#include "scoria/shaders/order.glsl"
 
 #ifndef VALUE_BITS
 #define VALUE_BITS 32
 #endif
 
-const uint UNSIGNED = 0u;
-const uint SIGNED = 1u;
-const uint FLOATING = 2u;
 layout(constant_id = 1) const uint KIND = UNSIGNED;
-
-const uint SIGN = 0x80000000u;
 
 #if VALUE_BITS == 32
 
@@ -32,13 +28,7 @@ Value add(Value a, Value b) {
 
 bool less(Value a, Value b) { return a < b; }
 
-// Bits that compare, as unsigned, in the order of keys: -0 equals +0, and all NaNs are equal and come last.
-Value ordered(Value bits) {
-  if (KIND == UNSIGNED) return bits;
-  if (KIND == SIGNED) return bits ^ SIGN;
-  const uint magnitude = bits & ~SIGN;
-  return magnitude > 0x7F800000u ? ~0u : (bits > SIGN ? ~bits : bits | SIGN);
-}
+Value ordered(Value bits) { return ordered(uvec2(bits, 0u), KIND, 4u).x; }
 
 #else
 
@@ -57,15 +47,9 @@ Value add(Value a, Value b) {
 #endif
 }
 
-bool less(Value a, Value b) { return a.y == b.y ? a.x < b.x : a.y < b.y; }
+bool less(Value a, Value b) { return is_less(a, b, 8u); }
 
-Value ordered(Value bits) {
-  if (KIND == UNSIGNED) return bits;
-  if (KIND == SIGNED) return Value(bits.x, bits.y ^ SIGN);
-  const Value magnitude = Value(bits.x, bits.y & ~SIGN);
-  if (less(Value(0u, 0x7FF00000u), magnitude)) return Value(~0u);
-  return less(Value(0u, SIGN), bits) ? ~bits : Value(bits.x, bits.y | SIGN);
-}
+Value ordered(Value bits) { return ordered(bits, KIND, 8u); }
 
 #endif
 #endif

@@ -1,8 +1,9 @@
-// A key's bits as a number of up to 64 bits, and the order of floats.
+// A key's bits as a number of up to 64 bits.
 #ifndef SCORIA_SORT_KEY_GLSL
 #define SCORIA_SORT_KEY_GLSL
 
 #include "scoria/detail/sort/shaders/constants.glsl"
+#include "scoria/shaders/order.glsl"
 
 // Up to 32 bits a key's high word is zero, and the driver drops it.
 #define Key uvec2
@@ -19,10 +20,7 @@ Key subtract(Key a, Key b) {
   return narrowed(Key(low, a.y - b.y - borrow));
 }
 
-// Without a short circuit, which drivers make a branch.
-bool is_less(Key a, Key b) { return KEY_IS_WIDE ? mix(a.y < b.y, a.x < b.x, a.y == b.y) : a.x < b.x; }
-
-Key either(bool first, Key a, Key b) { return mix(b, a, bvec2(first)); }
+bool is_less(Key a, Key b) { return is_less(a, b, KEY_BYTES); }
 
 // By fewer bits than the key's words have.
 Key shift_down(Key key, uint bits) {
@@ -39,22 +37,12 @@ Key shift_up(Key key, uint bits) {
 
 uint bit_length(Key key) { return KEY_IS_WIDE && key.y != 0 ? findMSB(key.y) + 33 : findMSB(key.x) + 1; }
 
-// A float's bits but the sign, and those of infinity.
-const uint MAGNITUDE = KEY_BYTES == 2 ? 0x7FFFu : 0x7FFFFFFFu;  // of the highest word
-const uint INFINITY = KEY_BYTES == 2 ? 0x7C00u : KEY_IS_WIDE ? 0x7FF00000u : 0x7F800000u;
-
-uint sign_on_top(Key key) { return (KEY_IS_WIDE ? key.y : key.x) << (KEY_BYTES == 2 ? 16 : 0); }
-Key with_highest(uint highest, uint low) { return KEY_IS_WIDE ? Key(low, highest) : Key(highest, 0); }
-
-bool is_nan(Key key) { return is_less(with_highest(INFINITY, 0), key & with_highest(MAGNITUDE, ~0u)); }
-bool is_minus_zero(Key key) { return key == with_highest(MAGNITUDE + 1, 0); }
-
-// Turns a float into a signed integer of the same order, and back.
-Key mirror_negative(Key key) { return key ^ (with_highest(MAGNITUDE, ~0u) & uint(int(sign_on_top(key)) >> 31)); }
-
-// Such an integer, in which the two zeros are one and every NaN is the largest.
-Key float_as_signed(Key key) {
-  return either(is_nan(key), with_highest(MAGNITUDE, ~0u), either(is_minus_zero(key), Key(0), mirror_negative(key)));
-}
+// The order of floats, for keys of this width.
+const uint MAGNITUDE = FLOAT_MAGNITUDE(KEY_BYTES);
+const uint INFINITY = FLOAT_INFINITY(KEY_BYTES);
+Key with_highest(uint highest, uint low) { return with_highest(highest, low, KEY_BYTES); }
+uint sign_on_top(Key key) { return sign_on_top(key, KEY_BYTES); }
+Key mirror_negative(Key key) { return mirror_negative(key, KEY_BYTES); }
+Key float_as_signed(Key key) { return float_as_signed(key, KEY_BYTES); }
 
 #endif

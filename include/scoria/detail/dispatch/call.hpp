@@ -1,4 +1,4 @@
-// What the dispatchers share on the host: checks of a call's spans, and the grid of a dispatch.
+// What the dispatchers share on the host: checks of a call's spans, its scratch, and the grid of a dispatch.
 #pragma once
 
 #include <algorithm>
@@ -7,7 +7,8 @@
 #include <initializer_list>
 #include <string_view>
 
-#include <scoria/detail/algorithm/bytes.hpp>
+#include <scoria/detail/dispatch/bytes.hpp>
+#include <scoria/detail/dispatch/number_type.hpp>
 #include <scoria/detail/memory/buffer_record.hpp>
 #include <scoria/kernel/kernel.hpp>
 
@@ -29,7 +30,7 @@ class Call {
     ByteRange range;
   };
 
-  Call(std::string_view name, const Device& device, const Commands& cmd) : name_(name), cmd_(cmd) {
+  Call(std::string_view name, const Device& device, Commands& cmd) : name_(name), cmd_(cmd) {
     cmd.check_computes(name, device);
   }
 
@@ -66,6 +67,22 @@ class Call {
     }
   }
 
+  void expect_aligned(std::string_view span, const ByteRange& range, std::uint32_t alignment) const {
+    if (range.address() % alignment != 0) {
+      refuse(span, " must start at an address that is a multiple of ", alignment, " bytes.");
+    }
+  }
+
+  /// `bytes` of the caller's `.scratch`, or of the list's if none is `given`. `usage` is what the call needs of it
+  /// besides an address. Name `given` among the outputs of `expect_usable`.
+  [[nodiscard]] Bytes scratch(const Bytes& given, std::size_t bytes, VkBufferUsageFlags usage = 0) const {
+    if (!is_given(given)) return cmd_.scratch(bytes).span();
+    expect_room("scratch", given.size(), bytes, "see scratch_bytes");
+    expect_aligned("scratch", given.bytes(), 16);
+    if (usage != 0) cmd_.check_usable(name_, given.bytes(), usage);
+    return given.subspan(0, bytes);
+  }
+
  private:
   void expect_apart(const Operand& output, const Operand& other) const {
     if (output.range.overlaps(other.range))
@@ -73,10 +90,26 @@ class Call {
   }
 
   std::string_view name_;
-  const Commands& cmd_;
+  Commands& cmd_;
 };
 
-/// At least `groups` workgroups, and at least one, in as many rows as the device needs. See shaders/group.glsl.
+/// Whether an output is its input, so that the call works in place.
+[[nodiscard]] inline bool is_in_place(const ByteRange& output, const ByteRange& input) noexcept {
+  return output.owner != nullptr && output.handle() == input.handle() && output.offset == input.offset;
+}
+
+/// The variant of a shader that adds such numbers. `what` names the dispatcher.
+[[nodiscard]] inline SpirvWords choose_adding(const Device& device, std::string_view what, NumberType type,
+                                              SpirvWords narrow, SpirvWords wide, SpirvWords f64) {
+  if (type != number_type<double>) return type.choose(narrow, wide);
+  if (!device.has(Feature::float64)) {
+    fail(ErrorKind::unsupported, what, "<double> needs Feature::float64, which is not enabled on \"",
+         device.info().name, "\". Require the feature, or use float.");
+  }
+  return f64;
+}
+
+/// At least `groups` workgroups, and at least one, in as many rows as the device needs. See scoria/shaders/group.glsl.
 [[nodiscard]] inline Groups grid_for(const Device& device, std::uint64_t groups) {
   groups = std::max<std::uint64_t>(groups, 1);
   const std::uint64_t rows = divide_up(groups, device.info().limits.maxComputeWorkGroupCount[0]);

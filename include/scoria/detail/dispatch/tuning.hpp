@@ -1,0 +1,47 @@
+// The one policy of all tuning tables: a device takes the first row that suits it, or else the dispatcher's default,
+// which fits any Vulkan device.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <string_view>
+
+#include <scoria/core/error.hpp>
+#include <scoria/device/info.hpp>
+
+namespace scoria::detail {
+
+/// The devices that a row is for: some generations of one vendor, if they have the limits that its kernels need.
+struct TunedFor {
+  Architecture first;
+  Architecture last = first;
+  std::uint32_t threads = 0;
+  std::uint32_t shared_bytes = 0;
+
+  [[nodiscard]] bool suits(const DeviceInfo& info) const noexcept {
+    return first <= info.architecture && info.architecture <= last &&
+           info.limits.maxComputeWorkGroupInvocations >= threads &&
+           info.limits.maxComputeSharedMemorySize >= shared_bytes;
+  }
+};
+
+template <class Tuning>
+struct TuningRow {
+  TunedFor devices;
+  Tuning tuning;
+};
+
+template <class Tuning>
+[[nodiscard]] Tuning tuning_row(const DeviceInfo& info, std::initializer_list<TuningRow<Tuning>> table,
+                                const Tuning& otherwise = {}) {
+  for (const TuningRow<Tuning>& row : table) {
+    if (row.devices.suits(info)) return row.tuning;
+  }
+  return otherwise;
+}
+
+inline void check_tuning(bool holds, std::string_view field, std::uint32_t value, std::string_view rule) {
+  if (!holds) fail(ErrorKind::invalid_argument, "The tuning's ", field, " is ", value, ", but must be ", rule, ".");
+}
+
+}  // namespace scoria::detail
