@@ -99,7 +99,8 @@ TEST_CASE("A small vector keeps its elements wherever it outgrows its own room")
   for (std::size_t single = 0; single <= all.size(); ++single) {
     detail::SmallVector<int, 4> items;
     for (std::size_t i = 0; i < single; ++i) items.push_back(all[i]);
-    items.append(std::span(all).subspan(single));
+    items.extend(all.size() - single);
+    for (std::size_t i = single; i < all.size(); ++i) items[i] += all[i];
     CHECK(std::vector(items.begin(), items.end()) == all);
   }
 }

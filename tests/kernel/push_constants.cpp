@@ -62,7 +62,12 @@ class Echo {
 TEST_CASE("a number takes the type of its member") {
   const Gpu gpu;
   const Echo narrow(gpu, "float t; uint n;", {"t", "n"});
+  // The kernel remembers the types of the first, which must not speak for the second.
+  CHECK(narrow(2.0F, 4U) == Numbers{2, 4});
   CHECK(narrow(2, 4U) == Numbers{2, 4});
+  CHECK(narrow(3.0F, 5U) == Numbers{3, 5});
+  CHECK(narrow.refuses("Nothing is left to fill uint n at 4", 3.0F));
+  CHECK(narrow.refuses("take 8 bytes, but 4096 were given", std::array<float, 1024>{}));
   CHECK(narrow(-2, std::uint8_t{4}) == Numbers{-2, 4});
   CHECK(narrow(0.5, std::size_t{4}) == Numbers{0.5, 4});
   CHECK(narrow(half(1.5F), true) == Numbers{1.5, 1});

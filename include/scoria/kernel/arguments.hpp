@@ -1,14 +1,17 @@
 #pragma once
 
+#include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <iterator>
+#include <span>
 #include <type_traits>
 
 #include <scoria/command/access.hpp>
-#include <scoria/core/half.hpp>
 #include <scoria/detail/core/linkage.hpp>
+#include <scoria/detail/kernel/push_value.hpp>
 #include <scoria/kernel/sampled.hpp>
 
 namespace scoria {
@@ -33,21 +36,6 @@ concept KernelArgument = BindingArgument<T> || BindingArguments<T> || PushArgume
 
 namespace detail {
 
-/// What an argument among the push constants is. `bytes` is all that is no number, such as a struct.
-enum class PushKind : std::uint8_t { bytes, address, signed_integer, unsigned_integer, floating };
-
-template <class T>
-[[nodiscard]] constexpr PushKind push_kind() noexcept {
-  if constexpr (std::is_enum_v<T>) {
-    return push_kind<std::underlying_type_t<T>>();
-  } else if constexpr (std::integral<T> && sizeof(T) <= 8) {
-    return std::is_signed_v<T> ? PushKind::signed_integer : PushKind::unsigned_integer;
-  } else {
-    return (std::floating_point<T> && sizeof(T) >= 4 && sizeof(T) <= 8) || std::same_as<T, half> ? PushKind::floating
-                                                                                                 : PushKind::bytes;
-  }
-}
-
 class Descriptors;
 class Dispatch;
 
@@ -58,7 +46,10 @@ class Arguments {
 
   template <KernelArgument... T>
   void take(const T&... arguments) {
-    expect_bindings((std::size_t{0} + ... + bindings_of(arguments)));
+    static constexpr auto values = lay_out<(std::size_t{0} + ... + std::size_t{PushArgument<T>})>(
+        std::array<PushValue, sizeof...(T)>{(PushArgument<T> ? push_value<T>() : PushValue{})...});
+    constexpr std::uint64_t signature = signature_of(values);
+    expect((std::size_t{0} + ... + bindings_of(arguments)), values, signature);
     ((++position_, add(arguments)), ...);
   }
 
@@ -75,7 +66,7 @@ class Arguments {
   }
 
   template <class T>
-  void add(const T& argument) const {
+  void add(const T& argument) {
     if constexpr (DeviceRange<T>) {
       bind(argument.bytes(), WritableRange<T> ? Access::read_write : Access::read, sizeof(ValueOf<T>));
     } else if constexpr (BindingArgument<T>) {
@@ -83,26 +74,28 @@ class Arguments {
     } else if constexpr (BindingArguments<T>) {
       for (const auto& item : argument) add(item);
     } else if constexpr (std::same_as<T, BufferAccess>) {
-      push_address(argument);
+      add(address_of(argument));
     } else if constexpr (std::same_as<T, bool>) {
       add(VkBool32{argument});
     } else {
-      push(&argument, sizeof(T), alignof(T), push_kind<T>());
+      std::memcpy(packed_ + (next_value_++)->offset, &argument, sizeof(T));
     }
   }
 
-  void expect_bindings(std::size_t count) const noexcept;
+  /// `values` must outlive the Dispatch.
+  void expect(std::size_t bindings, std::span<const PushValue> values, std::uint64_t signature);
   void bind(const ByteRange& range, Access allowed, std::size_t element_bytes) const;
   void bind(const ImageView& image) const;
   void bind(const Sampled& pair) const;
   void bind(const Sampler& sampler) const;
-  void push_address(const BufferAccess& use) const;
-  void push(const void* value, std::size_t bytes, std::size_t alignment, PushKind kind) const;
+  [[nodiscard]] VkDeviceAddress address_of(const BufferAccess& use) const;
 
   [[nodiscard]] Descriptors& descriptors() const noexcept;
 
   Dispatch& dispatch_;
   std::size_t position_ = 0;
+  const PushValue* next_value_ = nullptr;
+  std::byte* packed_ = nullptr;
 };
 
 }  // namespace detail

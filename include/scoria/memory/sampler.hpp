@@ -44,6 +44,8 @@ class Sampler {
 
   Device device_;
   std::shared_ptr<detail::SamplerRecord> record_;
+  /// What `share` gives, so that a dispatch allocates nothing. It has no twin itself.
+  std::shared_ptr<const Sampler> twin_;
 };
 
 }  // namespace scoria

@@ -69,9 +69,10 @@ SCORIA_DETAIL_INLINE std::shared_ptr<detail::Recording> Retained::recording() co
   return held_ ? held_->recording : nullptr;
 }
 
-SCORIA_DETAIL_INLINE Commands::Step::Step(Commands& cmd, std::string_view name) : list_(cmd.state_) {
+SCORIA_DETAIL_INLINE Commands::Step::Step(Commands& cmd, std::string_view name) {
   try {
     const auto& observers = cmd.open().observers;
+    if (!observers.empty()) list_ = cmd.state_;
     for (; begun_ < observers.size(); ++begun_) observers[begun_]->begin_step(cmd, name);
   } catch (...) {
     end();

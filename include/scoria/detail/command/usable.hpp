@@ -24,11 +24,15 @@ namespace scoria::detail {
   return (missing & VK_IMAGE_USAGE_STORAGE_BIT) != 0 ? "VK_IMAGE_USAGE_STORAGE_BIT" : "a usage";
 }
 
+// Every command checks its ranges, so the messages are made apart from the checks, which then inline.
+
+[[noreturn]] inline void fail_usage(std::string_view command, const BufferRecord& buffer, VkBufferUsageFlags missing) {
+  fail(ErrorKind::invalid_argument, command, ": ", buffer.label(), " lacks ", usage_name(missing),
+       ". Create it with that, and say so in HostBuffer::usage.");
+}
+
 inline void check_usage(std::string_view command, const BufferRecord& buffer, VkBufferUsageFlags usage) {
-  if ((usage & ~buffer.usage) != 0) {
-    fail(ErrorKind::invalid_argument, command, ": ", buffer.label(), " lacks ", usage_name(usage & ~buffer.usage),
-         ". Create it with that, and say so in HostBuffer::usage.");
-  }
+  if ((usage & ~buffer.usage) != 0) fail_usage(command, buffer, usage & ~buffer.usage);
 }
 
 inline void check_usage(std::string_view command, const ImageRecord& image, VkImageUsageFlags usage) {
@@ -38,16 +42,20 @@ inline void check_usage(std::string_view command, const ImageRecord& image, VkIm
   }
 }
 
-/// Refuses a buffer or an image that a list for this device and family cannot use.
 template <class Record>
-void check_home(std::string_view command, const Record& record, const DeviceState* device, std::uint32_t family) {
+[[noreturn]] void fail_home(std::string_view command, const Record& record, const DeviceState* device,
+                            std::uint32_t family) {
   if (record.device != device) {
     fail(ErrorKind::invalid_argument, command, ": ", record.label(), " belongs to another Device. Copy it over first.");
   }
-  if (record.family && *record.family != family) {
-    fail(ErrorKind::invalid_argument, command, ": ", record.label(), " is exclusive to queue family ", *record.family,
-         ", but this list is for family ", family, ".");
-  }
+  fail(ErrorKind::invalid_argument, command, ": ", record.label(), " is exclusive to queue family ",
+       record.family.value_or(family), ", but this list is for family ", family, ".");
+}
+
+/// Refuses a buffer or an image that a list for this device and family cannot use.
+template <class Record>
+void check_home(std::string_view command, const Record& record, const DeviceState* device, std::uint32_t family) {
+  if (record.device != device || record.family.value_or(family) != family) fail_home(command, record, device, family);
 }
 
 /// Refuses a range that `command` cannot use in a list for this device and family.

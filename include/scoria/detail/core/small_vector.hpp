@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <memory>
-#include <span>
 #include <type_traits>
 #include <vector>
 
@@ -18,14 +17,19 @@ class SmallVector {
   SmallVector& operator=(const SmallVector&) = delete;
 
   void push_back(const T& value) {
-    if (size_ >= N) return spill({&value, 1});
-    std::construct_at(local_ + size_++, value);
+    if (size_ < N) {
+      std::construct_at(local_ + size_++, value);
+    } else {
+      spill(1);
+      spilled_.back() = value;
+    }
   }
 
-  void append(std::span<const T> values) {
-    if (size_ + values.size() > N) return spill(values);
-    std::uninitialized_copy_n(values.data(), values.size(), local_ + size_);
-    size_ += values.size();
+  /// Adds `count` zeros.
+  void extend(std::size_t count) {
+    if (size_ + count > N) return spill(count);
+    std::uninitialized_value_construct_n(local_ + size_, count);
+    size_ += count;
   }
 
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
@@ -36,9 +40,9 @@ class SmallVector {
   T& operator[](std::size_t index) noexcept { return data_[index]; }
 
  private:
-  void spill(std::span<const T> values) {
+  void spill(std::size_t more) {
     if (spilled_.empty()) spilled_.assign(local_, local_ + size_);
-    spilled_.insert(spilled_.end(), values.begin(), values.end());
+    spilled_.resize(size_ + more);
     data_ = spilled_.data();
     size_ = spilled_.size();
   }

@@ -1,13 +1,20 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <span>
 
 #include <scoria/detail/kernel/dispatch.hpp>
 #include <scoria/kernel/arguments.hpp>
 
 namespace scoria::detail {
 
-SCORIA_DETAIL_INLINE void Arguments::expect_bindings(std::size_t count) const noexcept { descriptors().expect(count); }
+SCORIA_DETAIL_INLINE void Arguments::expect(std::size_t bindings, std::span<const PushValue> values,
+                                            std::uint64_t signature) {
+  descriptors().expect(bindings);
+  packed_ = dispatch_.push_constants().expect(values, signature);
+  next_value_ = values.data();
+}
 
 SCORIA_DETAIL_INLINE void Arguments::bind(const ByteRange& range, Access allowed, std::size_t element_bytes) const {
   descriptors().add(range, allowed, element_bytes);
@@ -19,13 +26,8 @@ SCORIA_DETAIL_INLINE void Arguments::bind(const Sampled& pair) const { descripto
 
 SCORIA_DETAIL_INLINE void Arguments::bind(const Sampler& sampler) const { descriptors().add(sampler); }
 
-SCORIA_DETAIL_INLINE void Arguments::push_address(const BufferAccess& use) const {
-  dispatch_.push_address(use, position_);
-}
-
-SCORIA_DETAIL_INLINE void Arguments::push(const void* value, std::size_t bytes, std::size_t alignment,
-                                          PushKind kind) const {
-  dispatch_.push_constants().add({static_cast<const std::byte*>(value), bytes}, alignment, kind, position_);
+SCORIA_DETAIL_INLINE VkDeviceAddress Arguments::address_of(const BufferAccess& use) const {
+  return dispatch_.address_of(use);
 }
 
 SCORIA_DETAIL_INLINE Descriptors& Arguments::descriptors() const noexcept {

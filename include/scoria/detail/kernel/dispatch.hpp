@@ -4,12 +4,12 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <string_view>
 
 #include <scoria/detail/kernel/descriptors.hpp>
 #include <scoria/detail/kernel/generated/count_groups.hpp>
 #include <scoria/detail/kernel/push_constants.hpp>
+#include <scoria/kernel/arguments.hpp>
 #include <scoria/kernel/grid.hpp>
 
 namespace scoria::detail {
@@ -34,12 +34,12 @@ class Dispatch {
   [[nodiscard]] Descriptors& descriptors() noexcept { return descriptors_; }
   [[nodiscard]] PushConstants& push_constants() noexcept { return push_; }
 
-  void push_address(const BufferAccess& use, std::size_t position) {
+  /// Also declares the access.
+  [[nodiscard]] VkDeviceAddress address_of(const BufferAccess& use) {
     cmd_.check_usable(pipeline_.name, use.range);
-    const VkDeviceAddress address = use.range.address();
-    push_.add(std::as_bytes(std::span(&address, 1)), alignof(VkDeviceAddress), PushKind::address, position);
-    descriptors_.buffers.push_back(use);
+    descriptors_.buffers.push_back({use.range, use.access, use.stage});
     has_addresses_ = true;
+    return use.range.address();
   }
 
   void end_arguments() {
@@ -71,10 +71,8 @@ class Dispatch {
     const Scratch groups = cmd_.scratch(sizeof(VkDispatchIndirectCommand));
     const Pipeline& counter = cmd_.device().state().slot<GroupCounter>().pipeline;
     Dispatch counting(cmd_, counter);
-    counting.push_address(writes(groups.span()), 1);
-    counting.push_address(reads(threads.count), 2);
-    const std::array numbers{local, limit};
-    counting.push_.add(std::as_bytes(std::span(numbers)), 4, PushKind::bytes, 3);
+    Arguments(counting).take(writes(groups.span()), reads(threads.count), local, limit);
+    counting.end_arguments();
     counting.launch({1, 1, 1});
     launch_indirect(groups.span().bytes());
   }

@@ -6,7 +6,7 @@
 #include <span>
 
 #include <scoria/core/half.hpp>
-#include <scoria/kernel/arguments.hpp>
+#include <scoria/detail/kernel/push_value.hpp>
 #include <scoria/pipeline/shader_push_constant.hpp>
 
 namespace scoria::detail {

@@ -21,6 +21,7 @@ SCORIA_DETAIL_INLINE Sampler Sampler::adopt(const Device& device, VkSampler samp
 
 SCORIA_DETAIL_INLINE Sampler& Sampler::operator=(Sampler&& other) noexcept {
   record_ = std::move(other.record_);  // Before the device that it may be the last to need.
+  twin_ = std::move(other.twin_);
   device_ = other.device_;
   return *this;
 }
@@ -35,10 +36,11 @@ SCORIA_DETAIL_INLINE Sampler::Sampler(const Device& device, detail::Handle<VkSam
   if (!sampler) detail::fail(ErrorKind::invalid_argument, "The host's VkSampler is null.");
   record_ =
       std::make_shared<detail::SamplerRecord>(detail::SamplerRecord{&device.state(), std::move(sampler), options});
+  twin_ = detail::share(*this);
 }
 
 SCORIA_DETAIL_INLINE std::shared_ptr<const Sampler> detail::share(const Sampler& sampler) {
-  return std::make_shared<const Sampler>(Sampler(sampler));
+  return sampler.twin_ ? sampler.twin_ : std::make_shared<const Sampler>(Sampler(sampler));
 }
 
 }  // namespace scoria

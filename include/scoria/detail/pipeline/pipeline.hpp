@@ -30,12 +30,7 @@ class Pipeline {
   };
 
   Pipeline(const DeviceState& device, std::span<const std::uint32_t> words, const KernelOptions& options)
-      : name(options.name), reflection(reflect(words, options.entry_point, options.constants)) {
-    for (ShaderBinding& binding : reflection.bindings) {
-      if (binding.count == 0) binding.count = options.array_length;
-    }
-    ShaderChecks(device, reflection, options).run();
-    push_layout = PushLayout(reflection);
+      : name(options.name), reflection(checked_interface(device, words, options)), push_layout(reflection) {
     list_slots();
     create_layout(device);
     create_pipeline(device, spv::module_for_driver(words), options);
@@ -70,6 +65,16 @@ class Pipeline {
  private:
   /// What every device with push descriptors allows.
   static constexpr std::size_t most_pushed = 32;
+
+  static Reflection checked_interface(const DeviceState& device, std::span<const std::uint32_t> words,
+                                      const KernelOptions& options) {
+    Reflection shader = reflect(words, options.entry_point, options.constants);
+    for (ShaderBinding& binding : shader.bindings) {
+      if (binding.count == 0) binding.count = options.array_length;
+    }
+    ShaderChecks(device, shader, options).run();
+    return shader;
+  }
 
   void list_slots() {
     for (std::uint32_t binding = 0; binding < reflection.bindings.size(); ++binding) {

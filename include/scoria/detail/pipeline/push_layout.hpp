@@ -21,8 +21,6 @@ class PushLayout {
     [[nodiscard]] std::size_t end() const noexcept { return std::size_t{offset} + bytes; }
   };
 
-  PushLayout() = default;
-
   /// The block must fit the device.
   explicit PushLayout(const Reflection& shader)
       : first_from_(shader.push_constant_bytes), warned_(shader.push_constants.size()) {
@@ -56,11 +54,18 @@ class PushLayout {
   /// True once for each member.
   [[nodiscard]] bool is_first_warning(std::uint32_t member) const noexcept { return !warned_[member].exchange(true); }
 
+  /// Whether the last call that needed nothing converted or moved had the same types, so that this one needs no look.
+  [[nodiscard]] bool takes_verbatim(std::uint64_t signature) const noexcept {
+    return verbatim_.load(std::memory_order_relaxed) == signature;
+  }
+  void note_verbatim(std::uint64_t signature) const noexcept { verbatim_.store(signature, std::memory_order_relaxed); }
+
  private:
   std::vector<Scalar> scalars_;
   std::vector<Scalar> by_offset_;
   std::vector<std::uint32_t> first_from_;
   mutable std::vector<std::atomic<bool>> warned_;
+  mutable std::atomic<std::uint64_t> verbatim_ = 0;
 };
 
 /// "vec2 size at 8"
