@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <exception>
 #include <map>
 #include <memory>
@@ -138,6 +139,8 @@ int main(int argc, char** argv) try {
     for (const bench::Choice& choice : choices) std::puts(choice.name().c_str());
     return 0;
   }
+  // The cases that time compiling choose their own caches.
+  unsetenv("SCORIA_CACHE_DIR");
   return bench::Runner(options, argv[0]).run(choices) ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

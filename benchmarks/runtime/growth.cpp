@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include <scoria/scoria.hpp>
@@ -23,20 +24,32 @@ size_t used_bytes(const Context& context) { return scoria::MemoryPool(context.de
 /// Makes `count` things that are alive at once, and gives the pool's memory at that moment.
 using Make = size_t (*)(Context&, size_t count);
 
-size_t scratches(Context& context, size_t count) {
-  std::vector<scoria::Scratch> alive;
-  static_cast<void>(context.queue.record([&](Commands& cmd) {
-    while (alive.size() < count) alive.push_back(cmd.scratch(4096));
-  }));
+/// Records `take(cmd)` `count` times into one list, and keeps the latest `Alive` of its results.
+template <size_t Alive, class Take>
+size_t in_one_list(Context& context, size_t count, Take take) {
+  std::vector<std::invoke_result_t<Take, Commands&>> alive(std::min(Alive, count));
+  const scoria::CommandList list = context.queue.record([&](Commands& cmd) {
+    for (size_t i = 0; i < count; ++i) alive[i % Alive] = take(cmd);
+  });
   return used_bytes(context);
 }
 
+template <size_t Alive>
+size_t scratches(Context& context, size_t count) {
+  return in_one_list<Alive>(context, count, [](Commands& cmd) {
+    scoria::Scratch scratch = cmd.scratch(4096);
+    cmd.fill(scratch.span().as<uint32_t>(), 0U);
+    return scratch;
+  });
+}
+
+template <size_t Alive>
 size_t scratch_images(Context& context, size_t count) {
-  std::vector<scoria::AnyImage> alive;
-  static_cast<void>(context.queue.record([&](Commands& cmd) {
-    while (alive.size() < count) alive.push_back(cmd.scratch_image<float, 2>({16, 16}));
-  }));
-  return used_bytes(context);
+  return in_one_list<Alive>(context, count, [](Commands& cmd) {
+    auto image = cmd.scratch_image<float, 2>({16, 16});
+    cmd.clear(image);
+    return image;
+  });
 }
 
 size_t profilers(Context& context, size_t count) {
@@ -76,13 +89,13 @@ size_t stamped_calls(Context& context, size_t count) {
   return used_bytes(context);
 }
 
-/// The host's time and the pool's memory for each of `count` things.
+/// The host's time for each of `count` things, and the pool's memory for all.
 Measurement for_each_of(Context& context, Make make, size_t count) {
   const size_t before = used_bytes(context);
   size_t peak = 0;
   const double time =
       median_of([&] { return microseconds_of([&] { peak = make(context, count); }); }, host_patience, 1e6);
-  return {time / static_cast<double>(count), (peak - std::min(peak, before)) / count};
+  return {time / static_cast<double>(count), peak - std::min(peak, before)};
 }
 
 /// One list of 100 sorts of 10,000 to 1,000,000 keys.
@@ -125,11 +138,13 @@ const Topic growth_topic([] {
   const auto add = [](const std::string& name, Make make) {
     add_case("growth." + name, [=](Context& context) {
       const Measurement few = for_each_of(context, make, context.quick ? 10 : 1000);
-      return Result{for_each_of(context, make, context.quick ? 100 : 100'000), few, "each of 1,000"};
+      return Result{for_each_of(context, make, context.quick ? 100 : 100'000), few, "1,000"};
     });
   };
-  add("scratch", scratches);
-  add("scratch_images", scratch_images);
+  add("scratch.kept", scratches<SIZE_MAX>);
+  add("scratch.reused", scratches<2>);
+  add("images.kept", scratch_images<SIZE_MAX>);
+  add("images.reused", scratch_images<2>);
   add("profilers", profilers);
   add("profiled_lists", profiled_lists);
   add("named_zones", named_zones);
