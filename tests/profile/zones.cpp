@@ -10,6 +10,7 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include <scoria/profile/profiler.hpp>
+#include <scoria/sort/radix_sort.hpp>
 
 #include "profile/counted_clock.hpp"
 #include "support/host.hpp"
@@ -101,6 +102,24 @@ TEST_CASE("The report gives no rate for work that may touch less than it declare
   }
   CHECK(report.find("all/whole")->gigabytes_per_second() > 0);
   CHECK(report.find("all/part")->gigabytes_per_second() == 0);
+}
+
+TEST_CASE("The report of a sort has times and no rates") {
+  CountedClock clock;
+  const Gpu gpu(clock.fake);
+  const Profiler profiler(gpu.device);
+  const Buffer<std::uint32_t> keys = gpu.queue.upload(Words{3, 1, 2});
+  gpu.queue
+      .submit([&](Commands& cmd) {
+        const auto zone = profiler.zone(cmd, "frame");
+        RadixSort<std::uint32_t>(gpu.device)(cmd, keys);
+      })
+      .wait();
+  const ProfileReport report = profiler.report();
+  REQUIRE(report.find("frame/sort") != nullptr);
+  for (const ZoneStatistics& zone : report.zones)
+    CHECK((zone.total_nanoseconds > 0 && zone.gigabytes_per_second() == 0));
+  CHECK(to_string(report).find("-  frame\n") != std::string::npos);
 }
 
 /// Records a random nest and works out what each place in it must come to.
