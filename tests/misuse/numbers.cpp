@@ -16,6 +16,7 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include <scoria/fft.hpp>
+#include <scoria/glsl.hpp>
 #include <scoria/scoria.hpp>
 
 #include "support/gpu.hpp"
@@ -66,7 +67,18 @@ struct Row {
   std::function<void(Size)> call;
 };
 
-/// The refusal of anything but 0 must give figures.
+/// Whether `message` has a number other than `given`, 0 and 1: the limit, or what there is.
+bool names_limit(const std::string& message, Size given) {
+  constexpr const char* digits = "0123456789";
+  for (std::size_t at = message.find_first_of(digits); at != std::string::npos;) {
+    const std::size_t end = message.find_first_not_of(digits, at);
+    const Size figure = std::stoull(message.substr(at, end - at));
+    if (figure > 1 && figure != given) return true;
+    at = message.find_first_of(digits, end);
+  }
+  return false;
+}
+
 void check_rows(const std::vector<Row>& rows) {
   const MemoryCap cap;
   for (const Row& row : rows) {
@@ -81,7 +93,7 @@ void check_rows(const std::vector<Row>& rows) {
       }
       INFO(row.name << " given " << extremes[i] << ": " << message);
       if (row.expected[i] != '~') CHECK(message.empty() == (row.expected[i] == '+'));
-      CHECK((message.empty() || extremes[i] == 0 || message.find_first_of("0123456789") != std::string::npos));
+      if (!message.empty() && extremes[i] > 1) CHECK(names_limit(message, extremes[i]));
     }
   }
 }
@@ -95,6 +107,15 @@ TEST_CASE("Memory, commands and queries take any number or refuse it") {
   const Image<float, 2> image(device, {4, 4}, {.layers = 2, .levels = 2});
   const QueryPool<Timestamp> stamps(device, 4);
   const Kernel blend(device, spirv::blend);
+  const Words sized = compile_glsl(R"(#version 460
+    layout(local_size_x_id = 0) in;
+    layout(constant_id = 1) const uint LENGTH = 1;
+    shared uint words[LENGTH > 0u ? LENGTH : 1u];
+    void main() { words[gl_WorkGroupID.x] = 1u; })");
+  const Words unsized = compile_glsl(R"(#version 460
+    #extension GL_EXT_nonuniform_qualifier : require
+    layout(binding = 0) buffer All { uint word; } all[];
+    void main() { all[gl_WorkGroupID.x].word = 1u; })");
   const auto record = [&](const std::function<void(Commands&)>& commands) { use(gpu.queue.record(commands)); };
   const auto run = [&](const auto& size) {
     record([&](Commands& cmd) { blend(cmd, size, reads(four), updates(four), 0U); });
@@ -122,13 +143,29 @@ TEST_CASE("Memory, commands and queries take any number or refuse it") {
        }},
       {"an image's levels", "-+----",
        [&](Size n) {
-         use(Image<float, 2>(device, {1, 1}, {.levels = word(n)}));
+         use(Image<float, 2>(device, {2, 2}, {.levels = word(n)}));
        }},
       {"levels", "-+----", [&](Size n) { use(image.levels(word(n), word(n))); }},
       {"layers", "-+----", [&](Size n) { use(image.layers(word(n), word(n))); }},
       {"region", "++----",
        [&](Size n) {
          use(image.region({n, n}, {n, n}));
+       }},
+      {"a region's start", "++----",
+       [&](Size n) {
+         use(image.region({n}, {1, 1}));
+       }},
+      {"Image::wrap", "-+----",
+       [&](Size n) {
+         use(Image<float, 2>::wrap(device, image.handle(), {n, n}));
+       }},
+      {"HostImage::layers", "-+----",
+       [&](Size n) {
+         use(Image<float, 2>::wrap(device, image.handle(), {4, 4}, {.layers = word(n)}));
+       }},
+      {"HostImage::levels", "-+----",
+       [&](Size n) {
+         use(Image<float, 2>::wrap(device, image.handle(), {4, 4}, {.levels = word(n)}));
        }},
       {"scratch", "++~~--", [&](Size n) { record([&](Commands& cmd) { use(cmd.scratch(n)); }); }},
       {"scratch_image", "-+----",
@@ -144,9 +181,29 @@ TEST_CASE("Memory, commands and queries take any number or refuse it") {
        [&](Size n) {
          run(IndirectThreads{four.subspan(3), n});
        }},
+      {"array_length", "-~----", [&](Size n) { use(Kernel(device, unsized, {.array_length = word(n)})); }},
+      {"a workgroup's size", "-+----",
+       [&](Size n) {
+         use(Kernel(device, sized, {.constants = {{0, word(n)}}}));
+       }},
+      {"a shared array's length", "++----",
+       [&](Size n) {
+         use(Kernel(device, sized, {.constants = {{1, word(n)}}}));
+       }},
+      {"a push constant", "+++---",
+       [&](Size n) { record([&](Commands& cmd) { blend(cmd, Groups{1}, reads(four), updates(four), n); }); }},
       {"subgroup_size", "+~----", [&](Size n) { use(Kernel(device, spirv::add_one, {.subgroup_size = word(n)})); }},
       {"QueryPool", "-+----", [&](Size n) { use(QueryPool<Timestamp>(device, n)); }},
       {"QueryPool of 32 bits", "-+----", [&](Size n) { use(QueryPool<Timestamp>(device, word(n))); }},
+      {"QueryPool::wrap", "-+~---", [&](Size n) { use(QueryPool<Timestamp>::wrap(device, stamps.handle(), n)); }},
+      {"interval", "++----", [&](Size n) { use(stamps.interval(0, word(n))); }},
+      {"timestamp", "++----",
+       [&](Size n) {
+         record([&](Commands& cmd) {
+           cmd.reset(stamps);
+           cmd.timestamp(stamps, word(n));
+         });
+       }},
       {"a query's index", "++----", [&](Size n) { use(stamps.try_result(word(n))); }},
       {"reset", "++----", [&](Size n) { record([&](Commands& cmd) { cmd.reset(stamps, word(n), word(n)); }); }},
       {"StampOptions", "++----",
@@ -173,6 +230,18 @@ TEST_CASE("Dispatchers and their helpers take any number or refuse it") {
   const SegmentedSort<std::uint32_t> row_sort(device);
   const Segments rows = Segments::rows(1);
   const auto tuned = [&](const ScanTuning& tuning) { use(Scan<float>(device, tuning)); };
+  const auto plan_sort = [&](const SortTuning& tuning) {
+    const RadixSort<std::uint32_t> own(device, tuning);
+    CHECK((!own.steps(sort_limit).empty() && own.scratch_bytes(sort_limit) >= 4 * Size{sort_limit}));
+  };
+  const auto tune_sort = [&](std::uint32_t SortTuning::*field) {
+    return [&, field](Size n) {
+      SortTuning tuning = sort.tuning();
+      tuning.*field = word(n);
+      plan_sort(tuning);
+    };
+  };
+  const auto convolve = [&](const ConvolutionOptions& options) { use(Convolution<float>(device, options)); };
   check_rows({
       {"Scan::scratch_bytes", "+++---", [&](Size n) { use(scan.scratch_bytes(n)); }},
       {"Select::scratch_bytes", "+++---", [&](Size n) { use(select.scratch_bytes(n)); }},
@@ -182,9 +251,32 @@ TEST_CASE("Dispatchers and their helpers take any number or refuse it") {
       {"RadixSort::scratch_bytes", "++~---", [&](Size n) { use(sort.scratch_bytes(n)); }},
       {"argsort_scratch_bytes", "++~---", [&](Size n) { use(sort.argsort_scratch_bytes(n)); }},
       {"RadixSort::steps", "++~---", [&](Size n) { use(sort.steps(n)); }},
+      {"RadixSort::prepare", "++----", [&](Size n) { sort.prepare(n); }},
       {"begin_bit", "++----", [&](Size n) { use(sort.steps(9, {.begin_bit = word(n)})); }},
       {"end_bit", "++----", [&](Size n) { use(sort.steps(9, {.end_bit = word(n)})); }},
       {"SegmentedSort::scratch_bytes", "++~---", [&](Size n) { use(row_sort.scratch_bytes(n, rows)); }},
+      {"SegmentedSort::argsort_scratch_bytes", "++~---", [&](Size n) { use(row_sort.argsort_scratch_bytes(n, rows)); }},
+      {"SegmentedSort::steps", "++~---", [&](Size n) { use(row_sort.steps(n, rows)); }},
+      {"SegmentedSort::prepare", "++----", [&](Size n) { row_sort.prepare(n); }},
+      {"a sort of no rows", "-++---", [&](Size n) { use(row_sort.steps(0, Segments::rows(n))); }},
+      {"sort_tuning", "++++++", [&](Size n) { plan_sort(sort_tuning(device, n, n)); }},
+      {"SortTuning::lanes", "------", tune_sort(&SortTuning::lanes)},
+      {"SortTuning::short_pass_below", "++++++", tune_sort(&SortTuning::short_pass_below)},
+      {"SortTuning::pass_groups", "-+++++", tune_sort(&SortTuning::pass_groups)},
+      {"SortTuning::most_tiles", "++++++", tune_sort(&SortTuning::most_tiles)},
+      {"SortTuning::look_ahead", "-+----", tune_sort(&SortTuning::look_ahead)},
+      {"SortTuning::patience", "++++++", tune_sort(&SortTuning::patience)},
+      {"SortTuning::histogram_copies", "-+----", tune_sort(&SortTuning::histogram_copies)},
+      {"SortTuning::histogram_groups", "-+++++", tune_sort(&SortTuning::histogram_groups)},
+      {"SortTuning::short_segment", "-+----", tune_sort(&SortTuning::short_segment)},
+      {"SortTuning::merge_up_to", "++++++", tune_sort(&SortTuning::merge_up_to)},
+      {"SortTuning::finish_from", "++++++", tune_sort(&SortTuning::finish_from)},
+      {"SortTuning::sweep_up_to", "++++++", tune_sort(&SortTuning::sweep_up_to)},
+      {"SortTuning::partition_groups", "-+++++", tune_sort(&SortTuning::partition_groups)},
+      {"SortTuning::partition_batch", "-+----", tune_sort(&SortTuning::partition_batch)},
+      {"SortTile::threads", "------", [&](Size n) { plan_sort({.partition = {.threads = word(n)}}); }},
+      {"SortTile::rows", "-+----", [&](Size n) { plan_sort({.partition = {.rows = word(n)}}); }},
+      {"Segments::count_in", "++++++", [&](Size n) { CHECK(rows.count_in(n) == n); }},
       {"Segments::rows", "-++---", [&](Size n) { use(Segments::rows(n)); }},
       {"ScanTuning::threads", "------", [&](Size n) { tuned({.threads = word(n)}); }},
       {"ScanTuning::items", "-+----", [&](Size n) { tuned({.items = word(n)}); }},
@@ -197,6 +289,7 @@ TEST_CASE("Dispatchers and their helpers take any number or refuse it") {
       {"fft_frequencies", "-+m---", [&](Size n) { use(fft_frequencies(n)); }},
       {"real_fft_frequencies", "-+m---", [&](Size n) { use(real_fft_frequencies(n)); }},
       {"next_fast_length", "++++--", [&](Size n) { use(next_fast_length(n)); }},
+      {"spectrum_shape", "-+++++", [&](Size n) { use(spectrum_shape({n})); }},
       {"padded_layout", "-++---",
        [&](Size n) {
          use(padded_layout({n, n}));
@@ -214,7 +307,14 @@ TEST_CASE("Dispatchers and their helpers take any number or refuse it") {
       {"a RealFft's length", "-+----", [&](Size n) { use(RealFft<float>(device, {.shape = {n}})); }},
       {"a Dct's length", "-+----", [&](Size n) { use(Dct<float>(device, TrigType::ii, {.shape = {n}})); }},
       {"a Dst's length", "-+----", [&](Size n) { use(Dst<float>(device, TrigType::i, {.shape = {n}})); }},
-      // MORE
+      {"an Fft's stride", "~+~~--",
+       [&](Size n) { use(Fft<float>(device, {.shape = {2}, .signal = {.strides = {n}}})); }},
+      {"an Fft's distance", "++~~--",
+       [&](Size n) { use(Fft<float>(device, {.shape = {2}, .batch = 2, .signal = {.distance = n}})); }},
+      {"a Convolution's length", "-+----", [&](Size n) { convolve({.shape = {n}}); }},
+      {"a Convolution's kernel", "-+----",
+       [&](Size n) { convolve({.shape = {2}, .kernel_shape = {n}, .mode = ConvolutionMode::full}); }},
+      {"a Convolution's batch", "~+~~--", [&](Size n) { convolve({.shape = {2}, .batch = n}); }},
   });
 }
 

@@ -156,11 +156,25 @@ inline void check_support(const ImageRecord& image, const VkImageCreateInfo& inf
   if (size.width > largest.width || size.height > largest.height || size.depth > largest.depth ||
       image.layers > most.maxArrayLayers || image.levels > most.maxMipLevels ||
       VkDeviceSize{size.width} * size.height > most_bytes / image.format->bytes / size.depth / image.layers) {
-    fail(ErrorKind::unsupported, "Creating ", image.label(), " of ", describe(image.extent), " with ", image.layers,
-         " layers and ", image.levels, " levels failed: for ", image.format->name, ", \"", physical.info().name,
+    fail(ErrorKind::unsupported, "The size of ", image.label(), " is ", describe(image.extent), " with ", image.layers,
+         " layers and ", image.levels, " levels, but for ", image.format->name, ", \"", physical.info().name,
          "\" allows at most ", describe(largest), ", ", most.maxArrayLayers, " layers, ", most.maxMipLevels,
          " levels and ", most_bytes, " bytes. Split the data.");
   }
+}
+
+[[nodiscard]] inline VkImageCreateInfo create_info(const ImageRecord& image) noexcept {
+  VkImageCreateInfo info{};
+  info.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO;
+  info.imageType = static_cast<VkImageType>(image.extent.rank - 1);
+  info.format = image.format->format;
+  info.extent = {image.extent.width, image.extent.height, image.extent.depth};
+  info.mipLevels = image.levels;
+  info.arrayLayers = image.layers;
+  info.samples = VK_SAMPLE_COUNT_1_BIT;
+  info.tiling = VK_IMAGE_TILING_OPTIMAL;
+  info.usage = image.usage;
+  return info;
 }
 
 /// An image without memory.
@@ -169,16 +183,7 @@ inline void check_support(const ImageRecord& image, const VkImageCreateInfo& inf
   std::shared_ptr<ImageRecord> record = describe_image(device, extent, options);
   if (record->usage == 0) record->usage = shader_usage(record->features);
   record->usage |= VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
-  VkImageCreateInfo info{};
-  info.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO;
-  info.imageType = static_cast<VkImageType>(extent.rank - 1);
-  info.format = options.format;
-  info.extent = {extent.width, extent.height, extent.depth};
-  info.mipLevels = options.levels;
-  info.arrayLayers = options.layers;
-  info.samples = VK_SAMPLE_COUNT_1_BIT;
-  info.tiling = VK_IMAGE_TILING_OPTIMAL;
-  info.usage = record->usage;
+  VkImageCreateInfo info = create_info(*record);
   if (device.families.size() > 1) {
     info.sharingMode = VK_SHARING_MODE_CONCURRENT;
     info.queueFamilyIndexCount = static_cast<std::uint32_t>(device.families.size());
@@ -225,6 +230,14 @@ inline void check_layout(VkImageLayout layout) {
   if (image == VK_NULL_HANDLE) fail(ErrorKind::invalid_argument, "The host's VkImage is null.");
   check_layout(host.layout);
   auto record = describe_image(device, extent, {host.format, host.usage, host.layers, host.levels, host.name});
+  // The host may have made it in ways that Scoria cannot see, so only a size past the general limits is in doubt.
+  const VkPhysicalDeviceLimits& limits = device.info().limits;
+  const std::uint32_t longest = extent.rank == 1   ? limits.maxImageDimension1D
+                                : extent.rank == 2 ? limits.maxImageDimension2D
+                                                   : limits.maxImageDimension3D;
+  if ((std::max)({extent.width, extent.height, extent.depth}) > longest || host.layers > limits.maxImageArrayLayers) {
+    check_support(*record, create_info(*record));
+  }
   record->resting_layout = host.layout;
   if (!host.concurrent) record->family = host.family.value_or(device.families.front());
   record->image = owned ? device.own(image, device.vk.vkDestroyImage) : Handle<VkImage>(image);
