@@ -113,6 +113,68 @@ TEST_CASE("Steps and zones follow their list through a move, and may outlive it"
   CHECK(profiler.report().find("zone/outliving/step/fill") != nullptr);
 }
 
+TEST_CASE("An access, and a reference to a temporary's span, keep their buffer or scratch") {
+  const Gpu gpu;
+  const Kernel blend(gpu.device, spirv::blend);
+  const BufferAccess source = reads(gpu.queue.upload(Words{5}));
+  const Span<std::uint32_t>& seen = WordBuffer(gpu.device, 1).span();
+  gpu.queue.submit([&](Commands& cmd) {
+    const Span<std::byte>& bytes = cmd.scratch(4).span();
+    Span<std::uint32_t> word = cmd.scratch(4).span().as<std::uint32_t>();
+    cmd.fill(word, 1U);
+    const BufferAccess target = updates(word);
+    word = {};
+    cmd.fill(cmd.scratch(4).span().as<std::uint32_t>(), 100U);
+    cmd.fill(bytes.as<std::uint32_t>(), 200U);
+    cmd.fill(seen, 0U);
+    blend(cmd, Groups{1}, source, target, 1U);
+    blend(cmd, Groups{1}, target, updates(seen), 1U);
+  });
+  CHECK(gpu.queue.download(seen) == Words{3 * 1 + 5});
+}
+
+TEST_CASE("Handles and dispatchers still work after a move, and what is emptied by one is refused") {
+  const Gpu gpu;
+  const auto after_move = [](auto object, auto use) {
+    move_away(object);
+    use(object);
+  };
+  const auto refused = [&](auto object, auto use) {
+    return refuses([&] { after_move(std::move(object), use); }, ErrorKind::invalid_argument, {"moved from"});
+  };
+  const WordBuffer word(gpu.device, 1);
+  const WordBuffer pair = gpu.queue.upload(Words{0, 1});
+  after_move(gpu.instance, [](const Instance& instance) { CHECK(!instance.physical_devices().empty()); });
+  after_move(gpu.device, [](const Device& device) { CHECK(WordBuffer(device, 2).size() == 2); });
+  after_move(gpu.queue, [&](const Queue& queue) { CHECK(queue.download(pair) == Words{0, 1}); });
+  after_move(Profiler(gpu.device), [](const Profiler& profiler) { CHECK(profiler.report().zones.empty()); });
+  after_move(Segments::offsets(pair), [](const Segments& segments) { CHECK(segments.count_in(1) == 1); });
+  after_move(RadixSort<std::uint32_t>(gpu.device), [](const auto& sort) { CHECK(!sort.steps(9).empty()); });
+  after_move(gpu.queue.submit([](Commands& /*cmd*/) {}),
+             [](const Event& event) { CHECK(event.semaphore().value > 0); });
+  CHECK(refused(gpu.queue.record([](Commands& /*cmd*/) {}), [&](const CommandList& list) { gpu.queue.submit(list); }));
+
+  const Kernel blend(gpu.device, spirv::blend);
+  const Image<float, 2> image(gpu.device, {1, 1});
+  gpu.queue.submit([&](Commands& cmd) {
+    cmd.fill(word, 1U);
+    after_move(blend, [&](const Kernel& kernel) { kernel(cmd, Groups{1}, reads(pair), updates(word), 1U); });
+    const auto run = [&](const auto& size) { blend(cmd, size, reads(pair), updates(word), 1U); };
+    CHECK(refused(Indirect{pair}, run));
+    CHECK(refused(IndirectThreads{word}, run));
+    after_move(reads(gpu.queue.upload(Words{4})),
+               [&](const auto& use) { blend(cmd, Groups{1}, use, updates(word), 1U); });
+    CHECK(refused(pair.span(), [](const auto& offsets) { static_cast<void>(Segments::offsets(offsets)); }));
+    CHECK(refused(pair.span(), [&](const auto& span) { cmd.copy(span, pair); }));
+    CHECK(refused(pair.span(), [&](const auto& span) { cmd.copy(span, image); }));
+    CHECK(refused(cmd.scratch(4), [&](const Scratch& scratch) { cmd.fill(scratch.span(), std::byte{}); }));
+    CHECK(refused(image.level(0), [&](const ImageView& view) { cmd.clear(view); }));
+    CHECK(refused(ImageRegion(image), [&](const ImageRegion& region) { cmd.copy(word, region); }));
+    CHECK(refused(QueryPool<Timestamp>(gpu.device, 1), [&](const auto& pool) { cmd.timestamp(pool, 0); }));
+  });
+  CHECK(gpu.queue.download(word) == Words{13});
+}
+
 TEST_CASE("A sampled image keeps its sampler") {
   const Gpu gpu;
   const Kernel probe(gpu.device, compile_glsl(R"(#version 460
@@ -125,7 +187,12 @@ TEST_CASE("A sampled image keeps its sampler") {
   const Sampled pair = sampled(image, *sampler);
   sampler.reset();
   const Buffer<float> value(gpu.device, 1);
-  gpu.queue.submit([&](Commands& cmd) { probe(cmd, Groups{1}, pair, value); });
+  Sampled gone = sampled(image, Sampler(gpu.device));
+  move_away(gone);
+  gpu.queue.submit([&](Commands& cmd) {
+    probe(cmd, Groups{1}, pair, value);
+    CHECK(refuses([&] { probe(cmd, Groups{1}, gone, value); }, ErrorKind::invalid_argument, {"moved from"}));
+  });
   CHECK(gpu.queue.download(value) == std::vector{5.0F});
 }
 

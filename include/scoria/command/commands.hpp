@@ -24,6 +24,8 @@ namespace detail {
 struct Recording;
 
 void copy_bytes(Commands& cmd, const ByteRange& from, const ByteRange& to);
+/// The same, but refuses ranges of unequal length.
+void copy_range(Commands& cmd, const ByteRange& from, const ByteRange& to, std::size_t element_bytes);
 /// `access` is the image's side.
 void copy_elements(Commands& cmd, const ByteRange& range, const ImageRegion& region, Access access,
                    std::size_t element_bytes);
@@ -98,8 +100,7 @@ class Commands {
   template <DeviceRange From, WritableRange To>
   requires std::same_as<ValueOf<From>, ValueOf<To>>
   void copy(const From& from, const To& to) {
-    detail::check_lengths("copy", from.size(), to.size());
-    detail::copy_bytes(*this, from.bytes(), to.bytes());
+    detail::copy_range(*this, from.bytes(), to.bytes(), sizeof(ValueOf<To>));
   }
 
   /// The buffer's elements are the region's texels, or equal parts of them.

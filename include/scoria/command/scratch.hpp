@@ -15,7 +15,8 @@ class Scratch {
   Scratch(Scratch&&) noexcept = default;
   Scratch& operator=(Scratch&&) noexcept = default;
 
-  [[nodiscard]] const Span<std::byte>& span() const noexcept { return span_; }
+  [[nodiscard]] const Span<std::byte>& span() const& noexcept { return span_; }
+  [[nodiscard]] Span<std::byte> span() const&& noexcept { return span_; }
 
  private:
   friend class Commands;

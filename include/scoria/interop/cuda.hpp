@@ -125,6 +125,7 @@ class CudaLink {
     barrier.size = VK_WHOLE_SIZE;
     return queue_.record([&](Commands& cmd) {
       for (const ByteRange& range : ranges) {
+        cmd.check_usable(name, range, 0);
         if (range.size == 0) continue;
         barrier.buffer = range.handle();
         cmd.declare(name, std::array{BufferAccess{range, Access::write, Stage::transfer}}, [&](VkCommandBuffer buffer) {

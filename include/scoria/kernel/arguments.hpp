@@ -29,7 +29,8 @@ concept BindingArguments = requires(const T& items) {
 
 /// What goes into the push constants. A host's pointer would mean nothing there.
 template <class T>
-concept PushArgument = Element<T> && !std::is_pointer_v<T> && !BindingArgument<T> && !BindingArguments<T>;
+concept PushArgument = std::same_as<T, BufferAccess> ||
+    (Element<T> && !std::is_pointer_v<T> && !BindingArgument<T> && !BindingArguments<T>);
 
 template <class T>
 concept KernelArgument = BindingArgument<T> || BindingArguments<T> || PushArgument<T>;

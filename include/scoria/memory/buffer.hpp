@@ -59,7 +59,8 @@ class Buffer {
   [[nodiscard]] VkDeviceAddress address() const noexcept { return all_.address(); }
   [[nodiscard]] ByteRange bytes() const noexcept { return all_.bytes(); }
 
-  [[nodiscard]] const Span<T>& span() const noexcept { return all_; }
+  [[nodiscard]] const Span<T>& span() const& noexcept { return all_; }
+  [[nodiscard]] Span<T> span() const&& noexcept { return all_; }
   operator Span<T>() const noexcept { return all_; }
   operator Span<const T>() const noexcept requires(!std::is_const_v<T>) { return all_; }
   [[nodiscard]] Span<T> subspan(std::size_t first, std::size_t length) const { return all_.subspan(first, length); }

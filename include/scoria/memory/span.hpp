@@ -36,6 +36,18 @@ struct ByteRange {
   [[nodiscard]] bool overlaps(const ByteRange& other) const noexcept;
 };
 
+template <Element T>
+class Span;
+
+namespace detail {
+
+template <Element T>
+[[nodiscard]] const std::shared_ptr<const BufferOwner>& owner_of(const Span<T>& span) noexcept {
+  return span.owner_;
+}
+
+}  // namespace detail
+
 /// Consecutive elements of a buffer. `Span<const T>` can only be read. A span keeps its buffer's memory alive.
 template <Element T>
 class Span {
@@ -69,7 +81,8 @@ class Span {
   [[nodiscard]] VkBuffer handle() const noexcept { return bytes().handle(); }
   [[nodiscard]] VkDeviceAddress address() const noexcept { return bytes().address(); }
   [[nodiscard]] ByteRange bytes() const noexcept { return {owner_.get(), offset_, size_bytes()}; }
-  [[nodiscard]] const Span& span() const noexcept { return *this; }
+  [[nodiscard]] const Span& span() const& noexcept { return *this; }
+  [[nodiscard]] Span span() const&& noexcept { return *this; }
 
   [[nodiscard]] Span subspan(std::size_t first, std::size_t length) const {
     if (first > count_ || length > count_ - first) {
@@ -95,6 +108,8 @@ class Span {
  private:
   template <Element>
   friend class Span;
+  template <Element U>
+  friend const std::shared_ptr<const detail::BufferOwner>& detail::owner_of(const Span<U>& span) noexcept;
 
   std::shared_ptr<const detail::BufferOwner> owner_;
   VkDeviceSize offset_ = 0;

@@ -5,10 +5,12 @@
 #include <utility>
 
 #include <scoria/algorithm/segments.hpp>
+#include <scoria/detail/memory/buffer_record.hpp>
 
 namespace scoria {
 
 SCORIA_DETAIL_INLINE Segments Segments::offsets(Span<const std::uint32_t> offsets) {
+  detail::check_not_moved_from("Segments::offsets", offsets.bytes());
   if (offsets.empty()) {
     detail::fail(ErrorKind::invalid_argument,
                  "Segments::offsets: the span is empty, but n segments take n + 1 offsets.");

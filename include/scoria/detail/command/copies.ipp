@@ -48,6 +48,14 @@ SCORIA_DETAIL_INLINE void copy_bytes(Commands& cmd, const ByteRange& from, const
   });
 }
 
+SCORIA_DETAIL_INLINE void copy_range(Commands& cmd, const ByteRange& from, const ByteRange& to,
+                                     std::size_t element_bytes) {
+  for (const ByteRange& range : {from, to}) check_not_moved_from("copy", range);
+  check_lengths("copy", static_cast<std::size_t>(from.size / element_bytes),
+                static_cast<std::size_t>(to.size / element_bytes));
+  copy_bytes(cmd, from, to);
+}
+
 /// Vulkan fills only whole words with one word. So a seed comes from the host, and what is filled is then doubled.
 inline void fill_by_copies(Commands& cmd, const ByteRange& to, std::span<const std::byte> pattern) {
   const VkDeviceSize run = (std::min)(to.size, round_up<VkDeviceSize>(1U << 18U, 4 * pattern.size()));
@@ -110,6 +118,7 @@ inline void copy_texels(Commands& cmd, const ByteRange& range, const ImageRegion
 
 SCORIA_DETAIL_INLINE void copy_elements(Commands& cmd, const ByteRange& range, const ImageRegion& region, Access access,
                                         std::size_t element_bytes) {
+  check_not_moved_from("copy", range);
   check_texels("copy", region, range.size, element_bytes);
   copy_texels(cmd, range, region, access);
 }

@@ -1,27 +1,30 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
-#include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace scoria::detail {
 
 /// A growing array that allocates nothing for its first `N` elements.
 template <class T, std::size_t N>
-requires std::is_trivially_copyable_v<T>
 class SmallVector {
  public:
   SmallVector() noexcept {}  // NOLINT(modernize-use-equals-default): it leaves `local_` unset
   SmallVector(const SmallVector&) = delete;
   SmallVector& operator=(const SmallVector&) = delete;
+  ~SmallVector() {
+    if (data_ == local_) std::destroy_n(local_, size_);
+  }
 
-  void push_back(const T& value) {
+  void push_back(T value) {
     if (size_ < N) {
-      std::construct_at(local_ + size_++, value);
+      std::construct_at(local_ + size_++, std::move(value));
     } else {
       spill(1);
-      spilled_.back() = value;
+      spilled_.back() = std::move(value);
     }
   }
 
@@ -41,8 +44,11 @@ class SmallVector {
 
  private:
   void spill(std::size_t more) {
-    if (spilled_.empty()) spilled_.assign(local_, local_ + size_);
     spilled_.resize(size_ + more);
+    if (data_ == local_) {
+      std::move(local_, local_ + size_, spilled_.begin());
+      std::destroy_n(local_, size_);
+    }
     data_ = spilled_.data();
     size_ = spilled_.size();
   }

@@ -67,12 +67,15 @@ class Descriptors {
     if (binding.type != VK_DESCRIPTOR_TYPE_STORAGE_IMAGE && binding.type != VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE) {
       refuse_kind(binding, "an Image");
     }
+    check_present(binding, image);
     add_image(binding, image, VK_NULL_HANDLE);
   }
 
   void add(const Sampled& pair) {
     const ShaderBinding& binding = next_binding();
     if (binding.type != VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER) refuse_kind(binding, "an Image with a Sampler");
+    // First, since a pair that was moved from no longer keeps its sampler.
+    check_present(binding, pair.image);
     const SamplerRecord& sampler = use_sampler(binding, pair.sampler);
     add_image(binding, pair.image, sampler.sampler.get());
     check_pair(binding, pair.image, sampler.options);
@@ -211,8 +214,11 @@ class Descriptors {
     }
   }
 
-  void add_image(const ShaderBinding& binding, const ImageView& image, VkSampler sampler) {
+  void check_present(const ShaderBinding& binding, const ImageView& image) const {
     if (image.empty()) refuse(binding, "was given an image that was released or moved from.");
+  }
+
+  void add_image(const ShaderBinding& binding, const ImageView& image, VkSampler sampler) {
     const bool storage = binding.type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
     cmd_.check_usable(pipeline_.name, image, storage ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT);
     check_shape(binding, image);

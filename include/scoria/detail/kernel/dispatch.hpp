@@ -56,14 +56,14 @@ class Dispatch {
   void run(const Groups& groups) { launch(groups.counts); }
 
   void run(const Indirect& indirect) {
-    if (indirect.groups.size() != 3) refuse("Indirect needs 3 words, but ", indirect.groups.size(), " were given.");
     cmd_.check_usable(pipeline_.name, indirect.groups.bytes(), VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT);
+    if (indirect.groups.size() != 3) refuse("Indirect needs 3 words, but ", indirect.groups.size(), " were given.");
     launch_indirect(indirect.groups.bytes());
   }
 
   void run(const IndirectThreads& threads) {
-    if (threads.count.size() != 1) refuse("IndirectThreads needs 1 word, but ", threads.count.size(), " were given.");
     cmd_.check_usable(pipeline_.name, threads.count.bytes());
+    if (threads.count.size() != 1) refuse("IndirectThreads needs 1 word, but ", threads.count.size(), " were given.");
     const std::uint32_t local = pipeline_.reflection.local_size[0];
     const std::uint64_t most = std::min<std::uint64_t>(std::uint64_t{local} * group_limit(0), UINT32_MAX);
     if (threads.limit.value_or(0) > most) refuse_groups(divide_up<std::uint64_t>(threads.limit.value_or(0), local), 0);
