@@ -2,9 +2,13 @@
 
 // All of Scoria but <scoria/fft.hpp>, <scoria/glsl.hpp> and the headers under <scoria/interop/>.
 
+#include <scoria/algorithm/histogram.hpp>
+#include <scoria/algorithm/permute.hpp>
+#include <scoria/algorithm/random.hpp>
 #include <scoria/algorithm/reduce_by_key.hpp>
 #include <scoria/algorithm/scan.hpp>
 #include <scoria/algorithm/search.hpp>
+#include <scoria/algorithm/sequence.hpp>
 #include <scoria/command/queue.hpp>
 #include <scoria/core/half.hpp>
 #include <scoria/device/device.hpp>
@@ -19,5 +23,7 @@
 #include <scoria/profile/profiler.hpp>
 #include <scoria/profile/steps.hpp>
 #include <scoria/query/query_pool.hpp>
+#include <scoria/sort/merge.hpp>
 #include <scoria/sort/radix_sort.hpp>
 #include <scoria/sort/segmented_sort.hpp>
+#include <scoria/sort/top_k.hpp>

@@ -148,6 +148,81 @@ Workload::Start segmented_sort(const Device& device) {
   };
 }
 
+/// Each word goes back to where it came from.
+Workload::Start permute(const Device& device) {
+  return
+      [permute = Permute<std::uint32_t>(device), sequence = Sequence(device)](const Venue& venue, std::size_t count) {
+        const Words words = scrambled(count);
+        const WordSpan values = upload(venue, words);
+        const WordBuffer indices(venue.queue.device(), count);
+        const WordBuffer reversed(venue.queue.device(), count);
+        venue.submit([&](Commands& cmd) {
+          sequence.iota(cmd, indices, static_cast<std::uint32_t>(count - 1), ~0U);
+          permute.gather(cmd, values, indices, reversed);
+          sequence.iota(cmd, values);
+          permute.scatter(cmd, reversed, indices, values);
+        });
+        return expect(venue.queue, values, words);
+      };
+}
+
+Workload::Start expand_and_count(const Device& device) {
+  return [sequence = Sequence(device), histogram = Histogram<std::uint32_t>(device)](const Venue& venue,
+                                                                                     std::size_t count) {
+    const auto last = static_cast<std::uint32_t>(count);
+    const WordSpan offsets = upload(venue, Words{0, 5, 5, last});
+    const WordBuffer owners(venue.queue.device(), count);
+    const WordBuffer counts(venue.queue.device(), 3);
+    venue.submit([&](Commands& cmd) {
+      sequence.expand(cmd, offsets, owners);
+      histogram.even(cmd, owners, counts, {.low = 0, .high = 3});
+    });
+    return expect(venue.queue, counts, {5, 0, last - 5});
+  };
+}
+
+/// The stream's first word, which is known, comes last.
+Workload::Start random_bits(const Device& device) {
+  return [random = Random(device)](const Venue& venue, std::size_t count) {
+    const WordSpan out = upload(venue, Words(count));
+    const Span<std::uint64_t> offset = upload(venue, std::vector<std::uint64_t>{0 - std::uint64_t{count}});
+    venue.submit([&](Commands& cmd) {
+      random.advance(cmd, offset, 1);
+      random.bits(cmd, out, {.device_offset = offset});
+    });
+    return expect(venue.queue, out.subspan(count - 1), {0x6627e8d5});
+  };
+}
+
+Workload::Start merge(const Device& device) {
+  return [merge = Merge<std::uint32_t>(device)](const Venue& venue, std::size_t count) {
+    Words words = counting(count);
+    const WordSpan keys = upload(venue, words);
+    const WordBuffer out(venue.queue.device(), count);
+    venue.submit([&](Commands& cmd) { merge(cmd, keys.subspan(count / 3), keys.subspan(0, count / 3), out); });
+    return expect(venue.queue, out, words);
+  };
+}
+
+/// A small k and a large one, which go different ways.
+Workload::Start top_k(const Device& device) {
+  return [top = TopK<std::uint32_t>(device)](const Venue& venue, std::size_t count) {
+    const std::size_t k = std::min<std::size_t>(count, 200);
+    Words words = scrambled(count);
+    const WordSpan in = upload(venue, words);
+    const WordBuffer values(venue.queue.device(), 5 + k);
+    const WordBuffer indices(venue.queue.device(), k);
+    venue.submit([&](Commands& cmd) {
+      top(cmd, in, 5, values.subspan(k), indices.subspan(0, 5));
+      top(cmd, in, k, values.subspan(0, k), indices, {.order = Order::ascending});
+    });
+    std::ranges::sort(words);
+    Words expected(words.data(), words.data() + k);
+    expected.insert(expected.end(), words.rbegin(), words.rbegin() + 5);
+    return expect(venue.queue, values, expected);
+  };
+}
+
 // A transform's length is fixed, whatever the count, and its input is an impulse at position 1.
 
 template <class T>
@@ -236,6 +311,11 @@ const std::vector<Workload>& scoria::test::workloads() {
       {"search", search},
       {"sort", radix_sort},
       {"segmented sort", segmented_sort},
+      {"iota, gather and scatter", permute},
+      {"expand and histogram", expand_and_count},
+      {"random", random_bits},
+      {"merge", merge},
+      {"top-k", top_k},
       {"fft", fft<64>},
       // Its planning allocates, submits and waits.
       {"fft of a prime length", fft<107>},

@@ -1,0 +1,121 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <type_traits>
+
+#include <scoria/algorithm/segments.hpp>
+#include <scoria/algorithm/tile_tuning.hpp>
+#include <scoria/detail/core/linkage.hpp>
+#include <scoria/detail/dispatch/bytes.hpp>
+#include <scoria/detail/dispatch/number_type.hpp>
+#include <scoria/kernel/kernel.hpp>
+
+namespace scoria {
+
+/// An integer of 8 to 64 bits, `half`, `float` or `double`.
+template <class T>
+concept Countable = std::same_as<T, std::remove_cv_t<T>> && !std::same_as<T, bool> && sizeof(T) <= 8 &&
+                    (std::is_arithmetic_v<T> || std::same_as<T, half>);
+
+struct HistogramOptions {
+  /// One element: how many inputs there are, read on the device and clamped to the span.
+  Span<const std::uint32_t> count = {};
+};
+
+struct EvenHistogramOptions {
+  /// The first and the last edge. If they are equal, they are moved 0.5 apart each, as in NumPy.
+  double low = 0;
+  double high = 1;
+  /// One element: how many inputs there are, read on the device and clamped to the span.
+  Span<const std::uint32_t> count = {};
+  /// At least `scratch_bytes` bytes at a multiple of 16, with any contents. Empty: taken from the list.
+  Span<std::byte> scratch = {};
+};
+
+struct HistogramTuning {
+  /// The items are loads of 16 bytes, at most 4.
+  TileTuning tile = {};
+  /// Counters in a workgroup's shared memory, at least 256. More bins than this are counted in device memory.
+  std::uint32_t shared_counters = 4096;
+  /// How many workgroups share a large input.
+  std::uint32_t groups = 1024;
+};
+
+namespace detail {
+
+struct BinEstimate;
+
+class UntypedHistogram {
+ public:
+  UntypedHistogram(const Device& device, NumberType type, const std::optional<HistogramTuning>& tuning);
+
+  // Null `rows` mean the whole span.
+  void even(Commands& cmd, const ConstBytes& in, const Segments* rows, const Span<std::uint32_t>& counts,
+            const EvenHistogramOptions& options) const;
+  void edges(Commands& cmd, const ConstBytes& in, const Segments* rows, const ConstBytes& edges,
+             const Span<std::uint32_t>& counts, const HistogramOptions& options) const;
+
+  [[nodiscard]] std::size_t scratch_bytes(std::size_t bins) const;
+  [[nodiscard]] const HistogramTuning& tuning() const noexcept { return tuning_; }
+
+ private:
+  struct Job;
+
+  void count(Commands& cmd, const Job& job, const ConstBytes& edges, std::uint32_t bins,
+             const BinEstimate* estimate) const;
+
+  NumberType type_;
+  HistogramTuning tuning_;
+  Kernel prepare_;
+  Kernel count_;
+};
+
+}  // namespace detail
+
+/// Counts elements by bin as `numpy.histogram` does: a bin holds its lower edge, and the last one its upper edge too.
+/// NaNs and elements outside the edges count nowhere. `counts` is overwritten and overlaps no other span. With
+/// `Segments::rows` it holds one histogram after another.
+template <Countable T>
+class Histogram {
+ public:
+  explicit Histogram(const Device& device) : histogram_(device, detail::number_type<T>, std::nullopt) {}
+  Histogram(const Device& device, DeviceRow /*row*/) : Histogram(device) {}
+  Histogram(const Device& device, const HistogramTuning& tuning) : histogram_(device, detail::number_type<T>, tuning) {}
+
+  /// Bins of one width, as many as `counts` holds. The edges are NumPy's to the last bit.
+  void even(Commands& cmd, const Span<const T>& in, const Span<std::uint32_t>& counts,
+            const EvenHistogramOptions& options) const {
+    histogram_.even(cmd, detail::bytes_of(in), nullptr, counts, options);
+  }
+  void even(Commands& cmd, const Span<const T>& in, const Segments& rows, const Span<std::uint32_t>& counts,
+            const EvenHistogramOptions& options) const {
+    histogram_.even(cmd, detail::bytes_of(in), &rows, counts, options);
+  }
+
+  /// n bins take n + 1 edges that do not fall.
+  void edges(Commands& cmd, const Span<const T>& in, const Span<const T>& edges, const Span<std::uint32_t>& counts,
+             const HistogramOptions& options = {}) const {
+    histogram_.edges(cmd, detail::bytes_of(in), nullptr, detail::bytes_of(edges), counts, options);
+  }
+  void edges(Commands& cmd, const Span<const T>& in, const Segments& rows, const Span<const T>& edges,
+             const Span<std::uint32_t>& counts, const HistogramOptions& options = {}) const {
+    histogram_.edges(cmd, detail::bytes_of(in), &rows, detail::bytes_of(edges), counts, options);
+  }
+
+  /// What `even` takes as scratch for histograms of this many bins, of any input. `edges` takes none.
+  [[nodiscard]] std::size_t scratch_bytes(std::size_t bins) const { return histogram_.scratch_bytes(bins); }
+
+  [[nodiscard]] const HistogramTuning& tuning() const noexcept { return histogram_.tuning(); }
+
+ private:
+  detail::UntypedHistogram histogram_;
+};
+
+}  // namespace scoria
+
+#if SCORIA_DETAIL_WITH_DEFINITIONS
+#include <scoria/detail/algorithm/histogram.ipp>
+#endif

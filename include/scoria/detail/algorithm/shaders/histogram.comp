@@ -1,0 +1,191 @@
+#version 460
+// Counts elements by bin. Of even bins, float arithmetic finds an element's unless it lies too near an edge; then, as
+// for the caller's edges, keys are compared. A workgroup counts in shared memory if the bins fit, in as many copies as
+// do, and a thread adds a run of one bin at once, so equal elements do not queue for one counter.
+#extension GL_GOOGLE_include_directive : require
+
+#include "scoria/detail/algorithm/shaders/element.glsl"
+#include "scoria/shaders/group.glsl"
+
+layout(constant_id = 2) const uint ITEMS = 4u;  // 16-byte loads a thread, at most 4
+layout(constant_id = 4) const uint SHARED_WORDS = 4096u;
+const uint PACKET = 16u / KEY_BYTES;
+const uint TILE = THREADS * ITEMS;  // in packets
+
+// Bytes are counted by value, and a workgroup looks up the bins of the 256 values at its end.
+const bool BY_VALUE = KEY_BYTES == 1u;
+
+layout(push_constant) uniform Arguments {
+  Address source;
+  Address edges;
+  Address counts;
+  Address device_count;
+  uint capacity;
+  uint row_length;
+  uint rows;
+  uint parts;       // workgroups a row
+  uint row_stride;  // of the counts
+  uint bins;        // that an element can reach
+  uint is_even;     // then `edges` is a table of ordered keys
+  uint copies;      // of the counters in shared memory: a power of two, or 0
+  // An element's place, in bins, is (x - origin) * scale; for integers, x counts from the least that is in range.
+  float origin;
+  float scale;
+  float certainty;  // how near to a bin's middle a place must be to need no comparison
+};
+
+const uint NOWHERE = ~0u;
+
+Key least;
+Key greatest;
+Address row_counts;
+
+Key edge(uint i) { return load_ordered(edges, i, is_even != 0u); }
+
+void load_range() {
+  least = edge(0u);
+  greatest = edge(bins);
+  if (KIND == FLOATING && is_less(ordered(infinity()), greatest)) greatest = ordered(infinity());
+}
+
+bool is_in_range(Key key) { return !(is_less(key, least) || is_less(greatest, key)); }
+
+// A double is cut short, and is 0 or 2^127 beyond the range of floats.
+float as_float(Key bits) {
+  if (KEY_BYTES == 2u) return unpackHalf2x16(bits.x).x;
+  if (KEY_BYTES == 4u) return uintBitsToFloat(bits.x);
+  const uint rebased = clamp(bits.y & ~SIGN, 896u << 20u, 1150u << 20u) - (896u << 20u);
+  return uintBitsToFloat(bits.y & SIGN | rebased << 3u | bits.x >> 29u);
+}
+
+// Of an element in range.
+float place_of(Key bits) {
+  float x;
+  if (KIND == FLOATING) {
+    x = as_float(bits);
+  } else {
+    const Key key = ordered(bits);
+    uint borrow;
+    x = float(usubBorrow(key.x, least.x, borrow));
+    if (KEY_IS_WIDE) x += float(key.y - least.y - borrow) * 4294967296.0;
+  }
+  precise float place = (x - origin) * scale;
+  return place;
+}
+
+uint bin_at(float place) { return min(uint(clamp(place, 0.0, 4e9)), bins - 1u); }
+
+// The last bin whose lower edge is not above the element.
+uint exact_bin(Key bits) {
+  const Key key = ordered(bits);
+  if (!is_in_range(key)) return NOWHERE;
+  uint bin = 0u;
+  uint left = bins;
+  if (is_even != 0u) {
+    const uint guess = bin_at(place_of(bits) - 0.5);
+    const uint after = guess + min(2u, bins - guess);
+    const Key lower = edge(guess);
+    const Key upper = edge(after);
+    if (!is_less(key, lower) && (after == bins || is_less(key, upper))) {
+      bin = guess;
+      left = after - guess;
+    }
+  }
+  for (; left > 1u; left -= left / 2u) bin += is_less(key, edge(bin + left / 2u)) ? 0u : left / 2u;
+  return bin;
+}
+
+shared uint counters[SHARED_WORDS];
+uint run_counter = NOWHERE;
+uint run_length = 0u;
+
+void add_to_counts(uint bin, uint amount) { atomicAdd(Words(advance(row_counts, bin, 4u)).at[0], amount); }
+
+void end_run() {
+  if (run_counter == NOWHERE) return;
+  if (BY_VALUE || copies != 0u) {
+    atomicAdd(counters[run_counter * copies + (THREAD & (copies - 1u))], run_length);
+  } else {
+    add_to_counts(run_counter, run_length);
+  }
+}
+
+void tally(uint counter) {
+  if (counter != run_counter) {
+    end_run();
+    run_counter = counter;
+    run_length = 0u;
+  }
+  ++run_length;
+}
+
+void tally_exactly(Address elements, uint index) {
+  const Key bits = load_bits(elements, index, KEY_BYTES);
+  tally(BY_VALUE ? bits.x : exact_bin(bits));
+}
+
+// Returns whether the element's counter was certain.
+bool tally_quickly(Key bits) {
+  if (BY_VALUE) {
+    tally(bits.x);
+    return true;
+  }
+  const bool counts_somewhere = is_in_range(ordered(bits));
+  const float place = place_of(bits);
+  const bool is_certain = abs(fract(place) - 0.5) < certainty;
+  tally(counts_somewhere && is_certain ? min(uint(place), bins - 1u) : NOWHERE);
+  return is_certain || !counts_somewhere;
+}
+
+void tally_tile(Address packets) {
+  uvec4 loaded[ITEMS];
+  [[unroll]] for (uint i = 0u; i < ITEMS; ++i) loaded[i] = Words4(packets).at[i * THREADS + THREAD];
+  uint doubts = 0u;
+  [[unroll]] for (uint i = 0u; i < ITEMS; ++i) {
+    [[unroll]] for (uint j = 0u; j < PACKET; ++j) {
+      if (!tally_quickly(unpack(loaded[i], j, KEY_BYTES))) doubts |= 1u << (i * PACKET + j) % 32u;
+    }
+  }
+  for (; doubts != 0u; doubts &= doubts - 1u) {
+    const uint item = findLSB(doubts);
+    tally_exactly(packets, (item / PACKET * THREADS + THREAD) * PACKET + item % PACKET);
+  }
+}
+
+// Whole tiles start at a multiple of 16 bytes. All parts share the elements before and after them.
+void tally_row(Address row, uint length, uint part) {
+  const uint head = min((-row.x & 15u) / KEY_BYTES, length);
+  const uint tiles = (length - head) / (TILE * PACKET);
+  for (uint tile = part; tile < tiles; tile += parts) tally_tile(advance(row, head + tile * TILE * PACKET, KEY_BYTES));
+  const uint in_tiles = tiles * TILE * PACKET;
+  for (uint i = part * THREADS + THREAD; i < length - in_tiles; i += parts * THREADS) {
+    tally_exactly(row, i < head ? i : i + in_tiles);
+  }
+  end_run();
+}
+
+void publish(uint used) {
+  for (uint counter = THREAD; counter < used; counter += THREADS) {
+    uint total = 0u;
+    // Each thread starts at another copy, and so in another bank.
+    for (uint copy = 0u; copy < copies; ++copy) total += counters[counter * copies + ((copy + THREAD) & (copies - 1u))];
+    if (total == 0u) continue;
+    const uint bin = BY_VALUE ? exact_bin(Key(counter, 0u)) : counter;
+    if (bin != NOWHERE) add_to_counts(bin, total);
+  }
+}
+
+void main() {
+  const uint count = element_count(device_count, capacity);
+  const uint row = group_index() / parts;
+  if (row >= rows || row * row_length >= count) return;
+  row_counts = advance(counts, row * row_stride, 4u);
+  load_range();
+  const uint used = BY_VALUE ? 256u : copies != 0u ? bins : 0u;
+  for (uint i = THREAD; i < used * copies; i += THREADS) counters[i] = 0u;
+  barrier();
+  tally_row(advance(source, row * row_length, KEY_BYTES), min(row_length, count - row * row_length),
+            group_index() % parts);
+  barrier();
+  publish(used);
+}
