@@ -29,11 +29,12 @@ void check_search(Trials& trials, const Search<T>& search, std::size_t sorted_si
   const Span<const T> in_values = trials.guarded(values).span();
   const Guarded<uint32_t> lower = trials.guarded(expected_lower);
   const Guarded<uint32_t> upper = trials.guarded(expected_upper);
+  const Guarded<std::byte> scratch(trials.queue, std::vector<std::byte>(search.scratch_bytes(sorted_size, size)), 64);
   trials.queue.submit([&](Commands& cmd) {
-    const SearchOptions options{.count = count.span, .sorted_count = sorted_count.span};
-    search.lower_bound(cmd, in_sorted, in_values, lower.span(), options);
-    search.upper_bound(cmd, in_sorted, in_values, upper.span(), options);
+    search.lower_bound(cmd, in_sorted, in_values, lower.span(), {count.span, sorted_count.span});
+    search.upper_bound(cmd, in_sorted, in_values, upper.span(), {count.span, sorted_count.span, scratch.span()});
   });
+  static_cast<void>(scratch.download());
 
   for (std::size_t i = 0; i < count.value; ++i) {
     const auto [low, high] = std::equal_range(first, end, values[i], comes_before<T>);
@@ -53,6 +54,12 @@ TEMPLATE_TEST_CASE("Search equals std::equal_range", "[search]", uint32_t, std::
     for (const std::size_t size : {0U, 128U, 129U}) check_search(trials, search, sorted_size, size);
   }
   for (int i = 0; i < 15; ++i) check_search(trials, search, trials.size(3000), trials.size(1000));
+
+  const Search<TestType> indexed(gpu.device, {.indexed_from = 8});
+  for (const std::size_t sorted_size : {8U, 63U, 64U, 65U, 511U, 512U, 4103U, 5000U}) {
+    REQUIRE(indexed.scratch_bytes(sorted_size, 300) != 0);
+    for (int i = 0; i < 2; ++i) check_search(trials, indexed, sorted_size, 300);
+  }
 }
 
 }  // namespace

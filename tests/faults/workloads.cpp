@@ -113,7 +113,7 @@ Workload::Start reduce_by_key(const Device& device) {
 }
 
 Workload::Start search(const Device& device) {
-  return [search = Search<std::uint32_t>(device)](const Venue& venue, std::size_t count) {
+  return [search = Search<std::uint32_t>(device, {.indexed_from = 1000})](const Venue& venue, std::size_t count) {
     Words words = scrambled(count, 12);
     const WordSpan sorted = upload(venue, counting(1000));
     const WordSpan values = upload(venue, words);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #include <scoria/algorithm/number.hpp>
@@ -16,6 +17,8 @@ struct SearchOptions {
   Span<const std::uint32_t> count = {};
   /// How many elements of the sorted span to search.
   Span<const std::uint32_t> sorted_count = {};
+  /// At least `scratch_bytes` bytes at a multiple of 16, with any contents. Empty: taken from the list.
+  Span<std::byte> scratch = {};
 };
 
 namespace detail {
@@ -27,18 +30,23 @@ class UntypedSearch {
   void record(Commands& cmd, const ConstBytes& sorted, const ConstBytes& values, const Span<std::uint32_t>& positions,
               const SearchOptions& options, bool upper) const;
 
+  [[nodiscard]] std::size_t scratch_bytes(std::size_t sorted_count, std::size_t count) const;
   [[nodiscard]] const SearchTuning& tuning() const noexcept { return tuning_; }
 
  private:
+  /// Of the index; 0 if the search goes without one.
+  [[nodiscard]] std::uint32_t levels(std::size_t sorted_count, std::size_t count) const noexcept;
+
   NumberType type_;
   SearchTuning tuning_;
   Kernel kernel_;
+  Kernel build_index_;
 };
 
 }  // namespace detail
 
 /// Looks up many values in a span that is sorted in ascending order: -0 equals +0, and NaNs are equal and last.
-/// `positions` is as long as `values` and overlaps no other span. It takes no scratch.
+/// `positions` is as long as `values` and overlaps no other span.
 template <Number T>
 class Search {
  public:
@@ -56,6 +64,11 @@ class Search {
   void upper_bound(Commands& cmd, const Span<const T>& sorted, const Span<const T>& values,
                    const Span<std::uint32_t>& positions, const SearchOptions& options = {}) const {
     search_.record(cmd, detail::bytes_of(sorted), detail::bytes_of(values), positions, options, true);
+  }
+
+  /// What a search for `count` values among `sorted_count` elements takes as scratch.
+  [[nodiscard]] std::size_t scratch_bytes(std::size_t sorted_count, std::size_t count) const {
+    return search_.scratch_bytes(sorted_count, count);
   }
 
   [[nodiscard]] const SearchTuning& tuning() const noexcept { return search_.tuning(); }

@@ -35,6 +35,8 @@ struct ReduceTuning {
 struct SearchTuning {
   /// Of a workgroup: a power of two, at least 16.
   std::uint32_t threads = 128;
+  /// A search builds an index if it has this many values and sorted elements, and a value for every 32 of those.
+  std::uint32_t indexed_from = 1U << 18U;
 };
 
 struct AlgorithmTuning {

@@ -1,18 +1,21 @@
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 
 #include <scoria/algorithm/search.hpp>
 #include <scoria/detail/algorithm/generated/search.hpp>
-#include <scoria/detail/dispatch/call.hpp>
+#include <scoria/detail/algorithm/generated/search_index.hpp>
+#include <scoria/detail/algorithm/tile_kernel.hpp>
 
 namespace scoria::detail {
 
 SCORIA_DETAIL_INLINE UntypedSearch::UntypedSearch(const Device& device, NumberType type, const SearchTuning& tuning)
     : type_(type),
       tuning_(checked(tuning)),
-      kernel_(device, type.choose(spirv::search, spirv::search_wide),
-              {.name = "search", .constants = {{0, tuning.threads}, {1, type.kind_constant()}}}) {}
+      kernel_(device, spirv::search, tile_kernel("search", {tuning.threads}, type)),
+      build_index_(device, spirv::search_index, tile_kernel("search index", {tuning.threads}, type)) {}
 
 SCORIA_DETAIL_INLINE void UntypedSearch::record(Commands& cmd, const ConstBytes& sorted, const ConstBytes& values,
                                                 const Span<std::uint32_t>& positions, const SearchOptions& options,
@@ -27,13 +30,36 @@ SCORIA_DETAIL_INLINE void UntypedSearch::record(Commands& cmd, const ConstBytes&
                       {"the span of values", values.bytes()},
                       {"the count", options.count.bytes()},
                       {"the sorted count", options.sorted_count.bytes()}},
-                     {{"the span of positions", positions.bytes()}});
+                     {{"the span of positions", positions.bytes()}, {"scratch", options.scratch.bytes()}});
   if (capacity == 0) return;
 
+  const Bytes index = call.scratch(options.scratch, scratch_bytes(sorted_capacity, capacity));
+  const auto dispatch = [&](const Kernel& kernel, std::size_t threads, const BufferAccess& of_positions,
+                            Access of_index) {
+    kernel(cmd, grid_for(kernel.device(), divide_up(threads, tuning_.threads)), reads(sorted), reads(values),
+           of_positions, BufferAccess{index.bytes(), of_index}, reads(options.sorted_count), reads(options.count),
+           sorted_capacity, capacity, upper ? 1U : 0U, levels(sorted_capacity, capacity));
+  };
   const auto step = cmd.step("search");
-  kernel_(cmd, grid_for(kernel_.device(), divide_up(capacity, tuning_.threads)), reads(sorted), reads(values),
-          writes(positions), reads(options.sorted_count), reads(options.count), sorted_capacity, capacity,
-          upper ? 1U : 0U);
+  if (!index.empty()) dispatch(build_index_, index.size() / type_.bytes, {}, Access::write);
+  dispatch(kernel_, capacity, writes(positions), Access::read);
+}
+
+SCORIA_DETAIL_INLINE std::size_t UntypedSearch::scratch_bytes(std::size_t sorted_count, std::size_t count) const {
+  check_length("Search", "the span for scratch_bytes", (std::max)(sorted_count, count));
+  // As shaders/search_index.glsl lays it out.
+  std::size_t entries = 0;
+  for (std::uint32_t level = levels(sorted_count, count); level != 0; --level) {
+    entries += (sorted_count >> (3 * level) | 7U) + 1;
+  }
+  return entries * type_.bytes;
+}
+
+SCORIA_DETAIL_INLINE std::uint32_t UntypedSearch::levels(std::size_t sorted_count, std::size_t count) const noexcept {
+  if ((std::min)(sorted_count, count) < tuning_.indexed_from || count < sorted_count / 32) return 0;
+  std::uint32_t found = 0;
+  while ((sorted_count >>= 3U) != 0) ++found;
+  return found;
 }
 
 }  // namespace scoria::detail
