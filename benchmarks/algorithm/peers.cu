@@ -2,26 +2,10 @@
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_select.cuh>
 
+#include "algorithm/measure_cub.hpp"
 #include "algorithm/peers.hpp"
-#include "harness/cuda.hpp"
-#include "harness/repeat.hpp"
 
 namespace bench::peers {
-namespace {
-
-/// Times `call(scratch, bytes, stream)`.
-template <class Call>
-Measurement measure(std::size_t count, const Call& call) {
-  std::size_t bytes = 0;
-  cuda::check(call(nullptr, bytes, nullptr));
-  const cuda::Memory scratch(bytes);
-  cuda::Work work;
-  work.run = [&](cuda::Stream stream, std::size_t) { cuda::check(call(scratch.data(), bytes, stream)); };
-  work.batch = batch_for(count);
-  return {cuda::time_on_device(work), bytes};
-}
-
-}  // namespace
 
 Measurement exclusive_sum(const std::uint32_t* input, std::uint32_t* output, std::size_t count) {
   const cuda::Memory in(input, count * sizeof *input);

@@ -1,0 +1,3 @@
+if(with_cuda)
+  target_link_libraries(${target} PRIVATE CUDA::curand)
+endif()
