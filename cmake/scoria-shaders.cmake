@@ -16,14 +16,15 @@ spirv-tools on Debian), or add its prefix to CMAKE_PREFIX_PATH.")
   set(${result} scoria_embed_shader PARENT_SCOPE)
 endfunction()
 
-# scoria_add_shaders(<target> SOURCES <file>... [NAMESPACE <name>] [DEFINES <name>[=<value>]...]
-#                    [INCLUDE_DIRECTORIES <folder>...])
+# scoria_add_shaders(<target> [SOURCES <file>...] [SNIPPETS <file>...] [NAMESPACE <name>]
+#                    [DEFINES <name>[=<value>]...] [INCLUDE_DIRECTORIES <folder>...])
 #
 # Compiles GLSL compute shaders when <target> is built. blur.comp becomes the header <NAMESPACE>/blur.hpp, on the
 # target's include path, with the array NAMESPACE::blur. NAMESPACE defaults to shaders; a::b is the folder a/b.
+# SNIPPETS are files with the functions of an Elementwise, an Operator or a Predicate, which takes their array.
 function(scoria_add_shaders target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAMESPACE" "SOURCES;DEFINES;INCLUDE_DIRECTORIES")
-  if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAMESPACE" "SOURCES;SNIPPETS;DEFINES;INCLUDE_DIRECTORIES")
+  if(arg_UNPARSED_ARGUMENTS OR NOT (arg_SOURCES OR arg_SNIPPETS))
     message(FATAL_ERROR "scoria_add_shaders: write scoria_add_shaders(${target} SOURCES <file>...).")
   endif()
   if(NOT arg_NAMESPACE)
@@ -39,14 +40,18 @@ function(scoria_add_shaders target)
   set(root "${CMAKE_CURRENT_BINARY_DIR}/${target}_shaders")
   string(REPLACE "::" "/" folder "${arg_NAMESPACE}")
 
-  foreach(source IN LISTS arg_SOURCES)
+  foreach(source IN LISTS arg_SOURCES arg_SNIPPETS)
+    set(mode "")
+    if(source IN_LIST arg_SNIPPETS)
+      set(mode --snippet)
+    endif()
     cmake_path(ABSOLUTE_PATH source)
     cmake_path(GET source STEM stem)
     string(MAKE_C_IDENTIFIER "${stem}" name)
     set(header "${root}/${folder}/${name}.hpp")
     add_custom_command(
       OUTPUT "${header}"
-      COMMAND "${compiler}" "${source}" "${header}" "${arg_NAMESPACE}" "${name}" ${flags}
+      COMMAND "${compiler}" "${source}" "${header}" "${arg_NAMESPACE}" "${name}" ${mode} ${flags}
       DEPENDS "${source}" "${compiler}"
       DEPFILE "${header}.d"
       COMMENT "Compiling the shader ${name}"

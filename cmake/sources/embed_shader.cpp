@@ -1,5 +1,5 @@
 // The compiler behind scoria_add_shaders:
-//   scoria_embed_shader SOURCE HEADER NAMESPACE NAME [-DMACRO[=VALUE]]... [-IFOLDER]...
+//   scoria_embed_shader SOURCE HEADER NAMESPACE NAME [--snippet] [-DMACRO[=VALUE]]... [-IFOLDER]...
 // It writes HEADER, and HEADER.d with the files that HEADER depends on.
 
 #include <cstdio>
@@ -9,8 +9,10 @@
 #include <span>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include <scoria/detail/dispatch/snippet_compiler.hpp>
 #include <scoria/glsl.hpp>
 
 namespace {
@@ -59,13 +61,29 @@ void write(const std::filesystem::path& path, const std::string& text) {
   }
 }
 
+/// The kernels of an Elementwise, an Operator or a Predicate.
+detail::CompiledFile compile_snippet(const std::filesystem::path& source, scoria::GlslOptions options) {
+  const auto text = detail::read_file(source, detail::largest_glsl_file);
+  if (!text) throw std::runtime_error("Cannot read " + source.string() + ".");
+  options.name = detail::utf8_of(source);
+  detail::CompiledFile whole;
+  whole.words = detail::compile_snippet(*text, options.name, [&](const std::string& glsl) {
+    detail::CompiledFile kernel = detail::compile_text(glsl, options);
+    whole.included = std::move(kernel.included);
+    return kernel.words;
+  });
+  return whole;
+}
+
 void embed(std::span<const std::string> arguments) {
   if (arguments.size() < 4)
     throw std::runtime_error("Usage: scoria_embed_shader SOURCE HEADER NAMESPACE NAME [FLAG]...");
   const std::string& source = arguments[0];
   const std::string& header = arguments[1];
-  const scoria::GlslOptions options = parse_flags(arguments.subspan(4));
-  const detail::CompiledFile compiled = detail::compile_file(source, options);
+  const bool is_snippet = arguments.size() > 4 && arguments[4] == "--snippet";
+  const scoria::GlslOptions options = parse_flags(arguments.subspan(is_snippet ? 5 : 4));
+  const detail::CompiledFile compiled =
+      is_snippet ? compile_snippet(source, options) : detail::compile_file(source, options);
   std::string rule = escaped(header) + ": " + escaped(source);
   for (const std::string& file : compiled.included) rule += " " + escaped(file);
   write(header + ".d", rule + "\n");

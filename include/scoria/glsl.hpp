@@ -21,7 +21,8 @@ struct CompiledFile {
   std::vector<std::string> included;
 };
 
-/// It ignores SCORIA_CACHE_DIR, since a build needs `included`.
+// These two ignore SCORIA_CACHE_DIR, since a build needs `included`.
+[[nodiscard]] CompiledFile compile_text(std::string_view source, const GlslOptions& options);
 [[nodiscard]] CompiledFile compile_file(const std::filesystem::path& path, const GlslOptions& options);
 
 }  // namespace detail

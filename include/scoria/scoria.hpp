@@ -12,6 +12,7 @@
 #include <scoria/command/queue.hpp>
 #include <scoria/core/half.hpp>
 #include <scoria/device/device.hpp>
+#include <scoria/dispatch/elementwise.hpp>
 #include <scoria/kernel/kernel.hpp>
 #include <scoria/memory/buffer.hpp>
 #include <scoria/memory/image.hpp>

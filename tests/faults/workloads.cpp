@@ -62,6 +62,14 @@ Workload::Start core(const Device& device) {
   };
 }
 
+Workload::Start elementwise(const Device& device) {
+  return [add = Elementwise(device, "uint x, inout uint y", "y += x;")](const Venue& venue, std::size_t count) {
+    const WordSpan values = upload(venue, counting(count));
+    venue.submit([&](Commands& cmd) { add(cmd, 5, values); });
+    return expect(venue.queue, values, counting(count, 5));
+  };
+}
+
 Workload::Start scan(const Device& device) {
   return [scan = Scan<std::uint32_t>(device)](const Venue& venue, std::size_t count) {
     Words words = scrambled(count);
@@ -304,6 +312,7 @@ Workload::Start convolution(const Device& device) {
 const std::vector<Workload>& scoria::test::workloads() {
   static const std::vector<Workload> all{
       {"core", core},
+      {"elementwise", elementwise},
       {"scan", scan},
       {"reduce", reduce},
       {"select", select_flagged},

@@ -16,6 +16,15 @@
 
 namespace scoria {
 
+namespace detail {
+
+/// As an argument, declares ranges whose addresses the caller has put among the push constants itself.
+struct Reached {
+  std::span<const BufferAccess> accesses;
+};
+
+}  // namespace detail
+
 /// What takes a binding, or one element of an array of them.
 template <class T>
 concept BindingArgument =
@@ -29,11 +38,12 @@ concept BindingArguments = requires(const T& items) {
 
 /// What goes into the push constants. A host's pointer would mean nothing there.
 template <class T>
-concept PushArgument = std::same_as<T, BufferAccess> ||
-    (Element<T> && !std::is_pointer_v<T> && !BindingArgument<T> && !BindingArguments<T>);
+concept PushArgument = std::same_as<T, BufferAccess> ||(Element<T> && !std::is_pointer_v<T> && !BindingArgument<T> &&
+                                                        !BindingArguments<T> && !std::same_as<T, detail::Reached>);
 
 template <class T>
-concept KernelArgument = BindingArgument<T> || BindingArguments<T> || PushArgument<T>;
+concept KernelArgument =
+    BindingArgument<T> || BindingArguments<T> || PushArgument<T> || std::same_as<T, detail::Reached>;
 
 namespace detail {
 
@@ -76,6 +86,8 @@ class Arguments {
       for (const auto& item : argument) add(item);
     } else if constexpr (std::same_as<T, BufferAccess>) {
       add(address_of(argument));
+    } else if constexpr (std::same_as<T, Reached>) {
+      for (const BufferAccess& use : argument.accesses) static_cast<void>(address_of(use));
     } else if constexpr (std::same_as<T, bool>) {
       add(VkBool32{argument});
     } else {

@@ -21,7 +21,7 @@ class Pipeline;
 
 template <class T>
 concept DispatchSize = std::same_as<T, Threads> || std::same_as<T, Groups> || std::same_as<T, Indirect> ||
-    std::same_as<T, IndirectThreads>;
+    std::same_as<T, IndirectThreads> || std::same_as<T, Elements>;
 
 /// A compute shader, called like a function. Any number of threads may record it at once.
 class Kernel {
@@ -50,6 +50,7 @@ class Kernel {
   void record(Commands& cmd, const Groups& size, AddArguments add) const;
   void record(Commands& cmd, const Indirect& size, AddArguments add) const;
   void record(Commands& cmd, const IndirectThreads& size, AddArguments add) const;
+  void record(Commands& cmd, const Elements& size, AddArguments add) const;
 
   Device device_;
   std::shared_ptr<const detail::Pipeline> pipeline_;

@@ -16,6 +16,7 @@
 
 #include <scoria/core/error.hpp>
 #include <scoria/detail/core/environment.hpp>
+#include <scoria/detail/glsl/generated/built_in_files.hpp>
 #include <scoria/detail/pipeline/disk_cache.hpp>
 #include <scoria/detail/pipeline/glsl_source.hpp>
 #include <scoria/glsl.hpp>
@@ -52,6 +53,9 @@ class GlslIncluder final : public glslang::TShader::Includer {
   IncludeResult* include(std::string_view header, std::string_view includer, std::size_t depth) {
     endless_ = endless_ || depth > deepest;
     if (endless_) return answer("", "Includes nest more than 64 deep. Give the file an include guard.");
+    for (const auto& [name, text] : built_in_files) {
+      if (name == header) return answer(std::string(name), text);
+    }
     std::optional<GlslFile> file = find_include(header, includer, options_.include_directories);
     records_ += include_record(header, includer, file);
     if (!file) return answer("", "No such file. Add its folder to include_directories.");
@@ -112,6 +116,13 @@ class GlslIncluder final : public glslang::TShader::Includer {
   return words;
 }
 
+/// Cached SPIR-V may have been made from them, and so lasts only while they stay the same.
+[[nodiscard]] inline std::uint64_t built_in_files_checksum() {
+  std::string all;
+  for (const auto& [name, text] : built_in_files) all += concat(name, text);
+  return checksum(all);
+}
+
 [[nodiscard]] inline std::vector<std::uint32_t> compile_named(std::string_view text, const std::string& name,
                                                               const GlslOptions& options, GlslIncluder& includer) {
   if (text.size() > largest_glsl_file) fail_glsl(name, "It is longer than 64 MiB.");
@@ -121,7 +132,8 @@ class GlslIncluder final : public glslang::TShader::Includer {
   const glslang::Version version = glslang::GetVersion();
   const DiskCache cache(options.cache_directory,
                         concat("glslang ", version.major, ".", version.minor, ".", version.patch));
-  const std::string key = concat(name, "\n", preamble, "\n", source.text);
+  static const std::uint64_t library = built_in_files_checksum();
+  const std::string key = concat(name, "\n", library, "\n", preamble, "\n", source.text);
   if (auto words = cached_spirv(cache, key, options)) return *std::move(words);
   std::vector<std::uint32_t> words = run_glslang(source, preamble, includer);
   if (cache.enabled()) cache.store(key, concat(includer.records(), "\n", as_text(std::span(words))));
@@ -131,6 +143,11 @@ class GlslIncluder final : public glslang::TShader::Includer {
 [[nodiscard]] inline GlslOptions with_default_cache(GlslOptions options) {
   options.cache_directory = cache_directory_or_default(options.cache_directory);
   return options;
+}
+
+SCORIA_DETAIL_GLSL_INLINE CompiledFile compile_text(std::string_view source, const GlslOptions& options) {
+  GlslIncluder includer(options);
+  return {compile_named(source, options.name, options, includer), includer.files()};
 }
 
 SCORIA_DETAIL_GLSL_INLINE CompiledFile compile_file(const std::filesystem::path& path, const GlslOptions& options) {
@@ -146,8 +163,7 @@ SCORIA_DETAIL_GLSL_INLINE CompiledFile compile_file(const std::filesystem::path&
 }  // namespace detail
 
 SCORIA_DETAIL_GLSL_INLINE std::vector<std::uint32_t> compile_glsl(std::string_view source, const GlslOptions& options) {
-  detail::GlslIncluder includer(options);
-  return detail::compile_named(source, options.name, detail::with_default_cache(options), includer);
+  return detail::compile_text(source, detail::with_default_cache(options)).words;
 }
 
 SCORIA_DETAIL_GLSL_INLINE std::vector<std::uint32_t> compile_glsl_file(const std::filesystem::path& path,

@@ -67,14 +67,30 @@ class Dispatch {
     const std::uint32_t local = pipeline_.reflection.local_size[0];
     const std::uint64_t most = std::min<std::uint64_t>(std::uint64_t{local} * group_limit(0), UINT32_MAX);
     if (threads.limit.value_or(0) > most) refuse_groups(divide_up<std::uint64_t>(threads.limit.value_or(0), local), 0);
-    const auto limit = static_cast<std::uint32_t>(threads.limit.value_or(most));
-    const Scratch groups = cmd_.scratch(sizeof(VkDispatchIndirectCommand));
-    const Pipeline& counter = cmd_.device().state().slot<GroupCounter>().pipeline;
-    Dispatch counting(cmd_, counter);
-    Arguments(counting).take(writes(groups.span()), reads(threads.count), local, limit);
-    counting.end_arguments();
-    counting.launch({1, 1, 1});
-    launch_indirect(groups.span().bytes());
+    launch_counted(threads.count, local, static_cast<std::uint32_t>(threads.limit.value_or(most)), group_limit(0));
+  }
+
+  void run(const Elements& elements) {
+    const auto& size = pipeline_.reflection.local_size;
+    const std::uint32_t local = size[0] * size[1] * size[2];
+    // What every device allows. Within it the index of a workgroup fits 32 bits.
+    constexpr std::uint32_t longest_axis = 65535;
+    const std::uint32_t columns = std::min(group_limit(0), longest_axis);
+    const std::uint64_t most = std::uint64_t{local} * columns * std::min(group_limit(1), longest_axis);
+    if (const auto& count = elements.device_count()) {
+      cmd_.check_usable(pipeline_.name, count->bytes());
+      if (count->size() != 1) refuse("Elements needs 1 word, but ", count->size(), " were given.");
+      const auto limit = static_cast<std::uint32_t>(std::min<std::uint64_t>(elements.most(), most));
+      if (limit != 0) launch_counted(*count, local, limit, columns);
+      return;
+    }
+    if (elements.most() > most) {
+      pipeline_.refuse(ErrorKind::unsupported, "its workgroups cover at most ", most, " Elements, not ",
+                       elements.most(), ". Make them larger.");
+    }
+    const std::uint32_t groups = divide_up(elements.most(), local);
+    const std::uint32_t rows = std::max(divide_up(groups, columns), 1U);
+    launch({divide_up(groups, rows), rows, 1});
   }
 
  private:
@@ -109,6 +125,18 @@ class Dispatch {
     const auto& local = pipeline_.reflection.local_size;
     const std::uint64_t layers = std::uint64_t{groups[2]} * local[0] * local[1] * local[2];
     return !has_addresses_ && descriptors_.is_covered_by(layers * groups[0] * groups[1]);
+  }
+
+  /// Enough workgroups of `local` threads for the count, in rows of at most `columns`.
+  void launch_counted(const Span<const std::uint32_t>& count, std::uint32_t local, std::uint32_t limit,
+                      std::uint32_t columns) {
+    const Scratch groups = cmd_.scratch(sizeof(VkDispatchIndirectCommand));
+    const Pipeline& counter = cmd_.device().state().slot<GroupCounter>().pipeline;
+    Dispatch counting(cmd_, counter);
+    Arguments(counting).take(writes(groups.span()), reads(count), local, limit, columns);
+    counting.end_arguments();
+    counting.launch({1, 1, 1});
+    launch_indirect(groups.span().bytes());
   }
 
   void launch_indirect(const ByteRange& groups) {

@@ -20,6 +20,8 @@ void record_dispatch(Commands& cmd, const Device& device, const std::shared_ptr<
   Dispatch dispatch(cmd, *pipeline);
   if constexpr (std::derived_from<Size, Grid>) {
     dispatch.descriptors().runs = size.counts[0] != 0 && size.counts[1] != 0 && size.counts[2] != 0;
+  } else if constexpr (std::same_as<Size, Elements>) {
+    dispatch.descriptors().runs = size.most() != 0;
   }
   Arguments arguments(dispatch);
   add(arguments);
@@ -59,6 +61,10 @@ SCORIA_DETAIL_INLINE void Kernel::record(Commands& cmd, const Indirect& size, Ad
 }
 
 SCORIA_DETAIL_INLINE void Kernel::record(Commands& cmd, const IndirectThreads& size, AddArguments add) const {
+  detail::record_dispatch(cmd, device_, pipeline_, size, add);
+}
+
+SCORIA_DETAIL_INLINE void Kernel::record(Commands& cmd, const Elements& size, AddArguments add) const {
   detail::record_dispatch(cmd, device_, pipeline_, size, add);
 }
 

@@ -11,11 +11,15 @@ layout(push_constant) uniform Parameters {
   Words threads;
   uint local_size;
   uint limit;
+  uint columns;  // the most workgroups in a row
 };
 
+uint divide_up(uint count, uint size) { return count / size + (count % size != 0u ? 1u : 0u); }
+
 void main() {
-  const uint count = min(threads.at[0], limit);
-  groups.at[0] = count / local_size + (count % local_size != 0u ? 1u : 0u);
-  groups.at[1] = 1u;
+  const uint count = divide_up(min(threads.at[0], limit), local_size);
+  const uint rows = max(divide_up(count, columns), 1u);
+  groups.at[0] = divide_up(count, rows);
+  groups.at[1] = rows;
   groups.at[2] = 1u;
 }
