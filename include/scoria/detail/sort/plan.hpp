@@ -340,7 +340,7 @@ inline void prepare_sort(const SortKernels& kernels, std::uint64_t count, bool h
     }
   };
   for (std::uint32_t size = most; size != 0; size -= divide_up(size, 8U)) {
-    add({size, has_segments ? 1U : 0U});
+    add({size, has_segments ? 1U : 0U, size, has_segments});
     if (has_segments) add({most, 1, size});
   }
   kernels.prepare(wanted);
