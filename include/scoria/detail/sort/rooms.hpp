@@ -94,8 +94,10 @@ class SortRooms {
     const std::uint64_t count = shape.count;
     const std::uint64_t roots = shape.most_longer_than(reach.tile);
     const std::uint64_t passes = reach.passes(shape.longest);
+    // Each pass but the last may add segments, and the first over a whole span at most 256.
+    const std::uint64_t growing = passes - std::min<std::uint64_t>(passes, shape.segments == 0 ? 2 : 1);
     const std::uint64_t segments =
-        roots + (shape.segments == 0 ? 256 : 0) + (passes > 1 ? (passes - 1) * (count / reach.keys_for_segment()) : 0);
+        roots + (shape.segments == 0 ? 256 : 0) + growing * (count / reach.keys_for_segment());
     const std::uint64_t jobs = roots != 0 ? round_up(count / tuning.partition.keys() + segments, 8) : 0;
     const std::uint64_t windows = roots != 0 ? 3 * (count / reach.tile + 1) + passes * segments : 0;
     const std::uint64_t small_tile = tuning.small_local.keys();
@@ -114,11 +116,16 @@ class SortRooms {
     const std::uint64_t sweep_tiles =
         (std::max)(divide_up(shape.count, tuning.pass.keys()),
                    divide_up((std::min)(shape.count, tuning.short_pass_below), tuning.short_pass.keys()));
-    offsets.tables = add((std::max)(std::min<std::uint64_t>(passes, 2) * jobs * row_bytes,
-                                    may_sweep ? divide_up<std::uint64_t>(sweep_tiles, 16) * band_bytes : 0));
-    // The workgroups that fill up a grid's last row read past their list.
+    // Of up to three passes over a whole span, only the second has the second table.
+    const std::uint64_t second_table = passes < 2 ? 0
+                                       : shape.segments == 0 && passes <= 3
+                                           ? round_up(count / tuning.partition.keys() + 257, 8)
+                                           : jobs;
+    // The workgroups that fill up a grid's last row read past their list, into the tables.
     const std::uint64_t longest_list = (std::max)({segments, jobs, finish_jobs, small_jobs});
-    add(std::min<std::uint64_t>(longest_list + 16, 32768) * segment_bytes);
+    offsets.tables = add((std::max)({(jobs + second_table) * row_bytes,
+                                     may_sweep ? divide_up<std::uint64_t>(sweep_tiles, 16) * band_bytes : 0,
+                                     std::min<std::uint64_t>(longest_list + 16, 32768) * segment_bytes}));
   }
 
   [[nodiscard]] std::uint64_t bytes() const noexcept { return layout_.total(); }
