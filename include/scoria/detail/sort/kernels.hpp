@@ -96,7 +96,11 @@ class SortKernels {
  public:
   SortKernels(const Device& device, SortTypes types, const SortTuning& tuning, SortFaults faults = {})
       : device_(device), types_(types), tuning_(tuning), faults_(faults) {
-    check_sort_tuning(tuning);
+    // Whoever changed `lanes` has suited `pass` to them, but may not know of `partition`.
+    const std::uint32_t threads = tuning.partition.threads;
+    if (threads < tuning.lanes || threads > (std::max)(16 * tuning.lanes, tuning.pass.threads))
+      tuning_.partition = tuning.pass;
+    check_sort_tuning(tuning_);
     if (std::exchange(faults.long_spans, true)) return;
     for_long_spans_ = std::make_unique<const SortKernels>(device, types, tuning, faults);
   }
