@@ -30,15 +30,6 @@ std::vector<uint64_t> lowest_tile_keys() {
   return keys;
 }
 
-/// A driver for the CPU takes far longer to compile the sort's unrolled rows than to draw these few frames.
-scoria::SortTuning tuning_for(const scoria::Device& device) {
-  scoria::SortTuning tuning = scoria::sort_tuning(device, sizeof(uint64_t), sizeof(uint32_t));
-  if (device.info().type == scoria::DeviceType::cpu) {
-    tuning.pass = tuning.short_pass = tuning.small_local = tuning.local = tuning.large_local = {128, 2};
-  }
-  return tuning;
-}
-
 }  // namespace
 
 Renderer::Renderer(const scoria::Queue& queue, const std::vector<Splat>& splats, uint32_t capacity)
@@ -63,7 +54,7 @@ scoria::CommandList Renderer::record_frame() const {
   const scoria::Kernel blend(device, spirv::blend, {.name = "blend"});
   const scoria::Scan<uint32_t> scan(device);
   const scoria::Search<uint64_t> search(device);
-  const scoria::RadixSort<uint64_t, uint32_t> sort(device, tuning_for(device));
+  const scoria::RadixSort<uint64_t, uint32_t> sort(device);
   sort.prepare(capacity());
 
   // The list keeps these alive.

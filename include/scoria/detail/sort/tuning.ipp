@@ -18,7 +18,7 @@ namespace detail {
 /// As many as shaders/rank.glsl spells out.
 inline constexpr std::uint32_t sort_row_limit = 48;
 
-/// Sized to the device's limits.
+/// Sized to the device's limits, or on a CPU for a short wait for its compiler.
 [[nodiscard]] inline SortTuning default_sort_tuning(const DeviceInfo& info) {
   constexpr VkSubgroupFeatureFlags needed = VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
   SortTuning tuning;
@@ -40,6 +40,15 @@ inline constexpr std::uint32_t sort_row_limit = 48;
   tuning.histogram_copies = keys / 512;
   tuning.pass_groups = tuning.histogram_groups = 1024;
   tuning.patience = 1024;
+  if (info.type == DeviceType::cpu) {
+    // Lavapipe takes minutes to compile longer rows, and ends a shader's loops after 65,535 iterations in all.
+    tuning.pass = tuning.short_pass = tuning.partition = tuning.histogram = {tuning.small_local.threads, 4};
+    tuning.small_local = tuning.local = tuning.large_local = tuning.pass;
+    tuning.pass_groups = 8;
+    tuning.most_tiles = 32;
+    tuning.look_ahead = 2;
+    tuning.patience = 16;
+  }
   return tuning;
 }
 
