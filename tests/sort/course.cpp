@@ -13,6 +13,7 @@ namespace {
 using detail::SortKernel;
 using detail::SortKernels;
 using detail::SortRooms;
+using detail::SortTypes;
 
 // As in shaders/plan.glsl.
 struct ListHead {
@@ -26,9 +27,15 @@ struct Segment {
   std::uint32_t shift, depth, splitters, buckets, begin, size, first_row, first_job;
   std::uint64_t padding;
 };
+// As in shaders/tally.glsl.
+struct Tally {
+  std::uint32_t varying_places, special, crowding, overflowed;
+  std::array<std::uint32_t, 12> tickets;
+};
 constexpr std::uint32_t in_order_flag = 4;
 constexpr std::uint32_t packed_flag = 8;
-constexpr std::uint32_t segments_at = 64 + 4096 / 4;
+constexpr std::uint32_t tally_at = 64 + 4096 / 4;
+constexpr std::uint32_t segments_at = tally_at + 4 + 256;
 
 /// The lists, with which the scratch ends.
 class Lists {
@@ -48,7 +55,6 @@ class Lists {
     return found;
   }
 
- private:
   template <class T>
   [[nodiscard]] T read(std::size_t offset, std::size_t index) const {
     const std::size_t at = 16 * offset + index * sizeof(T);
@@ -58,6 +64,7 @@ class Lists {
     return item;
   }
 
+ private:
   std::span<const std::byte> bytes_;
 };
 
@@ -70,8 +77,39 @@ std::uint32_t uses(const std::vector<SortKernel>& used, SortKernel kernel) {
   return static_cast<std::uint32_t>(std::count(used.begin(), used.end(), kernel));
 }
 
-std::uint32_t passes_in(const std::vector<SortKernel>& used) {
-  return uses(used, SortKernel::partition) + uses(used, SortKernel::short_partition);
+void read_sweeps(const Lists& lists, const SortRooms& rooms, Course& course) {
+  const auto tally = lists.read<Tally>(tally_at, 0);
+  for (const std::uint32_t taken : tally.tickets) course.sweeps += taken != 0 ? 1 : 0;
+  course.special_floats = tally.special;
+  course.overflows = tally.overflowed;
+  course.silences = course.sweeps != 0 && lists.read<std::uint32_t>(rooms.offsets.tables, 0) == 0 ? 1 : 0;
+}
+
+void read_passes(const Lists& lists, const SortRooms& rooms, std::uint32_t passes, Course& course) {
+  for (std::uint32_t pass = 0; pass <= passes; ++pass) {
+    const std::uint32_t list = SortRooms::job_list(pass);
+    const std::uint32_t partitioned = course.even_tiles + course.splitter_tiles;
+    for (const Job& job : lists.jobs(list, rooms.offsets.jobs, pass * rooms.offsets.job_room)) {
+      const bool moved = (job.flags & in_order_flag) != 0;
+      if (pass == passes) {
+        ++(moved ? course.moved_windows : course.sorted_windows);
+      } else if (moved) {
+        ++course.moved_tiles;
+      } else {
+        ++(lists.segment(job.segment).depth == 0 ? course.even_tiles : course.splitter_tiles);
+      }
+    }
+    if (course.even_tiles + course.splitter_tiles != partitioned) ++course.passes;
+    if (const ListHead head = lists.head(list); head.groups_x * head.groups_y < head.entries) ++course.batched_steps;
+  }
+  course.oversize_buckets = lists.head(SortRooms::oversize_list).entries;
+  if (passes != 1 || course.splitter_tiles == 0) return;
+  const Segment root = lists.segment(rooms.offsets.segment_room);
+  const auto splitter = [&](std::uint32_t index) {
+    return lists.read<std::uint64_t>(rooms.offsets.splitters, root.splitters + index);
+  };
+  for (std::uint32_t i = 2; i < 1U << root.depth; ++i)
+    course.tied_splitters += splitter(i - 1) - splitter(i - 2) <= 1 ? 1U : 0U;
 }
 
 std::vector<SortKernel> kernels_at(const SortKernels& kernels, std::size_t size) {
@@ -93,9 +131,11 @@ std::size_t next_change(const SortKernels& kernels, std::size_t size, std::size_
 
 Course& Course::operator+=(const Course& other) {
   for (const auto count :
-       {&Course::merges, &Course::passes, &Course::short_passes, &Course::even_tiles, &Course::splitter_tiles,
-        &Course::moved_tiles, &Course::sorted_windows, &Course::large_windows, &Course::moved_windows,
-        &Course::oversize_buckets, &Course::packed_segments, &Course::lone_segments, &Course::batched_steps}) {
+       {&Course::merges, &Course::sweeps, &Course::short_sweeps, &Course::special_floats, &Course::silences,
+        &Course::overflows, &Course::bare_windows, &Course::passes, &Course::even_tiles, &Course::splitter_tiles,
+        &Course::moved_tiles, &Course::tied_splitters, &Course::sorted_windows, &Course::large_windows,
+        &Course::moved_windows, &Course::oversize_buckets, &Course::packed_segments, &Course::lone_segments,
+        &Course::batched_steps}) {
     this->*count += other.*count;
   }
   return *this;
@@ -107,41 +147,36 @@ std::uint64_t scratch_for(const SortKernels& kernels, const Request& request) {
 
 Course read_course(const SortKernels& kernels, const Request& request, std::span<const std::byte> scratch) {
   const std::vector<SortKernel> used = plan_of(kernels, request).kernels();
-  const std::uint32_t passes = passes_in(used);
-  Course course{.merges = uses(used, SortKernel::merge)};
-  if (passes == 0 && uses(used, SortKernel::segments) == 0) return course;
+  Course course{.merges = uses(used, SortKernel::merge),
+                .short_sweeps = std::min(uses(used, SortKernel::short_sweep), 1U)};
+  if (uses(used, SortKernel::check_keys) + uses(used, SortKernel::check_offsets) == 0) return course;
 
-  const SortRooms rooms(kernels.tuning(), detail::sort_shape(request.size, request.segments));
+  const SortTypes& types = kernels.types();
+  const bool may_sweep = request.segments == nullptr && kernels.tuning().path != SortPath::portable &&
+                         types.key_bytes <= 4 && types.value_bytes <= 4;
+  const SortRooms rooms(kernels.tuning(), detail::sort_shape(request.size, request.segments), may_sweep);
   const Lists lists(rooms, scratch);
-  for (std::uint32_t pass = 0; pass <= passes; ++pass) {
-    const std::uint32_t list = SortRooms::job_list(pass);
-    const std::uint32_t partitioned = course.even_tiles + course.splitter_tiles;
-    for (const Job& job : lists.jobs(list, rooms.offsets.jobs, pass * rooms.offsets.job_room)) {
-      const bool moved = (job.flags & in_order_flag) != 0;
-      if (pass == passes) {
-        ++(moved ? course.moved_windows : course.sorted_windows);
-      } else {
-        ++(moved                                   ? course.moved_tiles
-           : lists.segment(job.segment).depth == 0 ? course.even_tiles
-                                                   : course.splitter_tiles);
-      }
-    }
-    if (course.even_tiles + course.splitter_tiles != partitioned) ++course.passes;
-    if (const ListHead head = lists.head(list); head.groups_x * head.groups_y < head.entries) ++course.batched_steps;
+  if (uses(used, SortKernel::histogram) != 0) {
+    read_sweeps(lists, rooms, course);
+  } else {
+    read_passes(lists, rooms, uses(used, SortKernel::partition), course);
   }
+  course.bare_windows = lists.head(SortRooms::bare_list).entries;
   for (const Job& job : lists.jobs(SortRooms::small_list, rooms.small_jobs_at)) {
     const bool shared = (job.flags & packed_flag) != 0 && job.tiles > 1;
     (shared ? course.packed_segments : course.lone_segments) += shared ? job.tiles : 1;
   }
-  course.oversize_buckets = lists.head(SortRooms::oversize_list).entries;
-  if (uses(used, SortKernel::short_partition) != 0) course.short_passes = course.passes;
-  if (uses(used, SortKernel::large_finish) != 0) course.large_windows = course.sorted_windows;
+  if (uses(used, SortKernel::large_finish) + uses(used, SortKernel::large_bare_finish) != 0)
+    course.large_windows = course.sorted_windows + course.bare_windows;
   return course;
 }
 
 std::size_t first_size_with(const SortKernels& kernels, std::uint32_t passes) {
-  std::size_t size = 1;
-  while (passes_in(kernels_at(kernels, size)) < passes) size = next_change(kernels, size, sort_limit);
+  const detail::SortReach reach{kernels.tuning().large_local.keys()};
+  std::size_t size = kernels.tuning().merge_up_to + std::size_t{1};
+  for (std::size_t step = sort_limit + 1; step != 0; step /= 2) {
+    if (reach.passes(size + step - 1) < passes) size += step;
+  }
   return size;
 }
 
@@ -154,7 +189,7 @@ std::vector<std::size_t> boundary_sizes(const SortKernels& kernels, std::size_t 
   };
   add(1);
   add(tuning.lanes);
-  for (const SortTile& tile : {tuning.pass, tuning.short_pass, tuning.histogram})
+  for (const SortTile& tile : {tuning.pass, tuning.short_pass, tuning.histogram, tuning.partition})
     add((with_passes / tile.keys() + 2) * tile.keys());
   for (std::size_t size = 2; size <= largest;) {
     size = next_change(kernels, size, largest + 1);

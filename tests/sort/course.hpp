@@ -15,13 +15,24 @@ namespace scoria::test {
 struct Course {
   /// The rounds of merging that were recorded.
   std::uint32_t merges = 0;
-  /// The passes that partitioned a tile, and of those the ones with the short tile.
+  /// The sweeps that handed out tickets: all that ordered keys, unless each tile had a workgroup of its own.
+  std::uint32_t sweeps = 0;
+  /// Sorts whose sweeps had the short tile, met a -0 or a NaN, heard nothing of the first tile, and stood in for a
+  /// finish.
+  std::uint32_t short_sweeps = 0;
+  std::uint32_t special_floats = 0;
+  std::uint32_t silences = 0;
+  std::uint32_t overflows = 0;
+  /// The jobs of the finish for bare keys.
+  std::uint32_t bare_windows = 0;
+  /// The passes that partitioned a tile.
   std::uint32_t passes = 0;
-  std::uint32_t short_passes = 0;
   /// The tiles of passes: cut into evenly spaced buckets, cut at splitters, and only moved.
   std::uint32_t even_tiles = 0;
   std::uint32_t splitter_tiles = 0;
   std::uint32_t moved_tiles = 0;
+  /// The splitters of a lone pass that leave the bucket before them one number at most.
+  std::uint32_t tied_splitters = 0;
   /// The jobs of the finish: sorted, of those with the large tile, and only moved.
   std::uint32_t sorted_windows = 0;
   std::uint32_t large_windows = 0;
@@ -52,7 +63,7 @@ struct Request {
 [[nodiscard]] Course read_course(const detail::SortKernels& kernels, const Request& request,
                                  std::span<const std::byte> scratch);
 
-/// The fewest keys whose sort provides this many passes.
+/// The fewest keys that are not merged, and for which passes number this many.
 [[nodiscard]] std::size_t first_size_with(const detail::SortKernels& kernels, std::uint32_t passes);
 
 /// The sizes up to `largest` at which a sort changes its kernels or fills a tile, with their neighbours.

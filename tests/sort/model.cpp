@@ -116,6 +116,14 @@ Bits make_keys(const SortTypes& types, std::size_t count, Spread spread, std::mt
       case Spread::rare_special:
         keys[i] = draw % 61 == 0 ? special_key(types, random()) : draw;
         break;
+      // One key in 256 has the same two top digits, though the second of them alone is uniform.
+      case Spread::hidden_crowd:
+        keys[i] = (draw << (64 - width) >> 48U & 255U) == 0 ? draw & low_bits(width - 8) : draw;
+        break;
+      // All keys but the first agree in the upper three quarters of their bits.
+      case Spread::outlier:
+        keys[i] = i == 0 ? low_bits(width - 2) : draw & low_bits(width / 4);
+        break;
     }
     keys[i] &= low_bits(width);
     // Floats without a NaN take a path of their own.

@@ -32,9 +32,11 @@ enum class Spread {
   nearly_sorted,
   one_swap,
   blobs,
-  rare_special
+  rare_special,
+  hidden_crowd,
+  outlier
 };
-inline constexpr int spread_count = 17;
+inline constexpr int spread_count = 19;
 
 [[nodiscard]] Bits make_keys(const SortTypes& types, std::size_t count, Spread spread, std::mt19937_64& random);
 

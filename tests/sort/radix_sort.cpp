@@ -15,6 +15,7 @@
 #include <scoria/sort/segmented_sort.hpp>
 
 #include "sort/trial.hpp"
+#include "support/generated/blend.hpp"
 #include "support/gpu.hpp"
 #include "support/refusal.hpp"
 
@@ -60,7 +61,7 @@ Sorted<Key> sort_pairs(const Queue& queue, const RadixSort<Key, uint32_t>& sort,
   return {queue.download(keys), queue.download(values)};
 }
 
-TEST_CASE("100,003 pairs with 500 distinct keys sort stably", "[subgroups]") {
+TEST_CASE("100,003 pairs with 500 distinct keys sort stably") {
   const Gpu gpu;
   const Words input = random_words(100003, 500);
   const Sorted<uint32_t> sorted = sort_pairs(gpu.queue, RadixSort<uint32_t, uint32_t>(gpu.device), input);
@@ -205,12 +206,18 @@ TEST_CASE("Segments are copied and argsorted, with indices from each segment's s
 
 TEST_CASE("After prepare, recording compiles nothing") {
   FakeDriver fake;
+  // Nothing is submitted, so a shader that compiles at once can stand in for all.
+  fake.replace<PFN_vkCreateShaderModule>(
+      "vkCreateShaderModule", [](auto next, VkDevice device, const VkShaderModuleCreateInfo* info, auto... rest) {
+        VkShaderModuleCreateInfo quick = *info;
+        quick.codeSize = sizeof(spirv::blend);
+        quick.pCode = spirv::blend;
+        return next(device, &quick, rest...);
+      });
   const Gpu gpu(fake);
-  SortTuning tuning = small_tuning(gpu.device, SortPath::atomic_sweep);
-  tuning.large_local = {2 * tuning.local.threads, tuning.local.rows};
-  tuning.short_pass.rows = 2;
-  tuning.short_pass_below = 24 * tuning.local.keys();
-  const std::size_t most = GENERATE(100U, 700U, 5000U, 70'000U);
+  SortTuning tuning = nvidia_like_tuning(gpu.device);
+  tuning.sweep_up_to = 20'000;
+  const std::size_t most = GENERATE(100U, 5000U, 70'000U);
   const RadixSort<uint32_t> whole(gpu.device, tuning);
   const SegmentedSort<uint32_t> segmented(gpu.device, tuning);
   const Buffer<uint32_t> keys(gpu.device, most);

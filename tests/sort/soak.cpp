@@ -1,10 +1,10 @@
-// Long runs for a real GPU, with its own row of the tuning table. They need no validation layers. Run them by name or
-// with "[soak]"; Catch2's --rng-seed varies them, so that several processes can share the work.
+// Long runs for a real GPU, with its own row of the tuning table. They need no validation layers, and an optimised
+// build. "[soak]" takes about a minute; Catch2's --rng-seed varies it.
 //
-//   SCORIA_SOAK_SECONDS  how long the random sorts go on (120)
-//   SCORIA_SOAK_KEYS     the most keys of a random sort (2^25)
+//   SCORIA_SOAK_SECONDS  how long it goes on (55)
+//   SCORIA_SOAK_KEYS     the keys of its largest sorts (2^24 + 3); the random ones have up to a quarter of that
 //
-// "[soak]~[huge]" leaves out the few sorts of up to 10^9 keys, which neither variable bounds.
+// "[huge]" is a few sorts of up to 10^9 keys, which neither variable bounds.
 #include <algorithm>
 #include <chrono>
 #include <cstdint>
@@ -70,39 +70,60 @@ Trial draw_large(const SortKernels& kernels, std::size_t most, std::mt19937_64& 
   return draw_segments(kernels.types(), size, static_cast<std::uint32_t>(longest), random);
 }
 
-/// The commonest types first, then any.
-SortTypes types_of_round(std::size_t round, std::mt19937_64& random) {
-  const std::vector<SortTypes> first{
-      {4, Kind::unsigned_integer, 0}, {4, Kind::floating, 4}, {8, Kind::unsigned_integer, 4}, {4, Kind::floating, 0}};
-  if (round < first.size()) return first[round];
-  const std::uint32_t key_bytes = 1U << random() % 4;
-  return {key_bytes, static_cast<Kind>(random() % (key_bytes == 1 ? 2 : 3)), Indices{0, 0, 4, 4, 8, 20}[random() % 6]};
+/// One sort for each route that only a large input takes. 32-bit integers without values have the most.
+std::vector<Trial> largest_trials(const SortTypes& types, std::size_t size) {
+  if (types.key_bytes < 4) return {};
+  if (types.value_bytes != 0) return {{.size = size, .spread = Spread::rare_special}};
+  if (types.key_bytes == 8 || types.kind == Kind::floating) return {};
+  return {{.size = size},
+          {.size = size, .spread = Spread::hidden_crowd, .form = Form::copy, .order = Order::descending},
+          {.size = size / 4, .offsets = {0, 3000, 7000, 7100, 15'000, 900'000, UINT32_MAX}}};
+}
+
+void soak(const Queue& queue, const SortKernels& kernels, const SortKernels& indexing, Clock::time_point end,
+          std::mt19937_64& random) {
+  const std::size_t most = setting("SCORIA_SOAK_KEYS", (1U << 24U) + 3);
+  const Oracle oracle = verified_argsort(queue, indexing);
+  Course total;
+  int trials = 0;
+  const auto run = [&](const Trial& trial) {
+    total += run_trial(queue, kernels, trial, random, oracle);
+    ++trials;
+  };
+  for (const Trial& trial : largest_trials(kernels.types(), most)) run(trial);
+  while (trials == 0 || Clock::now() < end) run(draw_large(kernels, most / 4, random));
+  std::cout << describe(kernels.types()) << ", " << to_string(kernels.tuning().path) << ": " << trials << " trials, "
+            << total.merges << " merges, " << total.sweeps << " sweeps, " << total.bare_windows << " bare windows, "
+            << total.overflows << " overflows, " << total.passes << " passes, " << total.splitter_tiles
+            << " tiles with splitters, " << total.oversize_buckets << " oversize buckets" << std::endl;
 }
 
 TEST_CASE("Soak: random sorts until the time is up", "[.soak]") {
   const Device device{Instance()};
   const Queue queue(device);
   std::mt19937_64 random(Catch::getSeed());
-  const std::size_t most = setting("SCORIA_SOAK_KEYS", 1U << 25U);
-  const Clock::time_point end = Clock::now() + std::chrono::seconds(setting("SCORIA_SOAK_SECONDS", 120));
-  for (std::size_t round = 0; Clock::now() < end; ++round) {
-    const SortTypes types = types_of_round(round, random);
-    // Every third type gets the row of the devices that have none of their own.
-    const auto tuning_for = [&](std::uint32_t value_bytes) {
-      DeviceInfo info = device.info();
-      if (round % 3 == 2) info.architecture = Architecture::unknown;
-      return sort_tuning(info, types.key_bytes, value_bytes);
-    };
-    const SortKernels kernels(device, types, tuning_for(types.value_bytes));
-    const SortKernels indexing(device, {types.key_bytes, types.kind, 4}, tuning_for(4));
-    const Oracle oracle = verified_argsort(queue, types.value_bytes == 4 ? kernels : indexing);
-    Course total;
-    int trials = 0;
-    for (; trials < 30 && Clock::now() < end; ++trials)
-      total += run_trial(queue, kernels, draw_large(kernels, most, random), random, oracle);
-    std::cout << describe(types) << ", " << to_string(kernels.tuning().path) << ": " << trials << " trials, "
-              << total.passes << " passes, " << total.even_tiles << " even tiles, " << total.splitter_tiles
-              << " with splitters, " << total.oversize_buckets << " oversize buckets" << std::endl;
+  const Clock::time_point start = Clock::now();
+  const std::chrono::milliseconds time = std::chrono::seconds(setting("SCORIA_SOAK_SECONDS", 55));
+  struct Round {
+    SortTypes types;
+    /// Whether it gets the row of the devices that have none of their own.
+    bool default_row;
+    /// The percentage of the time after which it ends.
+    int until;
+  };
+  // Each also sorts with values of 4 bytes, for which the oracle needs the kernels anyway.
+  int begin = 0;
+  for (const auto& [types, default_row, until] :
+       {Round{{4, Kind::unsigned_integer, 0}, false, 30}, Round{{4, Kind::floating, 0}, false, 50},
+        Round{{8, Kind::floating, 8}, false, 68}, Round{{4, Kind::signed_integer, 0}, true, 90},
+        Round{{2, Kind::signed_integer, 0}, false, 100}}) {
+    DeviceInfo info = device.info();
+    if (default_row) info.architecture = Architecture::unknown;
+    const SortKernels pairs(device, {types.key_bytes, types.kind, 4}, sort_tuning(info, types.key_bytes, 4));
+    const SortKernels kernels(device, types, sort_tuning(info, types.key_bytes, types.value_bytes));
+    soak(queue, pairs, pairs, start + time * (begin + until) / 200, random);
+    soak(queue, kernels, pairs, start + time * until / 100, random);
+    begin = until;
   }
 }
 
@@ -125,11 +146,11 @@ void sort_known(std::size_t count, Key step, std::size_t (*key_at)(std::size_t i
 std::size_t reversed(std::size_t index, std::size_t count) { return count - 1 - index; }
 std::size_t shuffled(std::size_t index, std::size_t count) { return index * 618'033'989 % count; }
 
-TEST_CASE("Soak: 2^29 + 1 reversed keys", "[.soak][huge]") { sort_known((std::size_t{1} << 29U) + 1, 1U, reversed); }
+TEST_CASE("Huge: 2^29 + 1 reversed keys", "[.huge]") { sort_known((std::size_t{1} << 29U) + 1, 1U, reversed); }
 
-TEST_CASE("Soak: a billion shuffled keys", "[.soak][huge]") { sort_known(1'000'000'000, 1U, shuffled); }
+TEST_CASE("Huge: a billion shuffled keys", "[.huge]") { sort_known(1'000'000'000, 1U, shuffled); }
 
-TEST_CASE("Soak: keys all over the range, up to and past 2 GiB", "[.soak][huge]") {
+TEST_CASE("Huge: keys all over the range, up to and past 2 GiB", "[.huge]") {
   for (const std::uint32_t step : {128U, 16U, 8U}) sort_known((std::size_t{1} << 32U) / step, step, shuffled);
   sort_known((std::size_t{1} << 28U) + 1, std::uint64_t{1} << 35U, shuffled);
 }

@@ -158,7 +158,8 @@ Course run_trial(const Queue& queue, const detail::SortKernels& kernels, const T
     INFO("run " << run << ", spread " << static_cast<int>(spread) << ", count " << count);
     const Indices bounds = bounds_of(trial, std::min(size, count));
     const bool falls = !std::is_sorted(bounds.begin(), bounds.end());
-    const Bits bits = make_keys(types, size, spread, random);
+    Bits bits = make_keys(types, size, spread, random);
+    for (std::uint64_t& key : bits) key &= trial.mask;
     keys.load(pack_keys(bits, types.key_bytes));
     values.load(argsort && !falls ? make_indices(size, bounds) : make_values(size, types.value_bytes));
     queue.upload(Indices{count}, device_count);
@@ -215,16 +216,40 @@ SortTuning small_tuning(const Device& device, SortPath path) {
   SortTuning tuning = sort_tuning(device.info());
   tuning.path = path;
   const std::uint32_t threads = std::max(64U, tuning.lanes);
-  tuning.pass = tuning.short_pass = {threads, 3};
+  tuning.pass = tuning.short_pass = tuning.partition = {threads, 3};
   tuning.short_pass_below = 0;
+  tuning.pass_groups = 3;
+  tuning.most_tiles = 8;
+  tuning.look_ahead = 2;
+  tuning.patience = 4;
+  tuning.tickets = true;
+  tuning.sweep_up_to = 0;
   // Few groups bring indirect dispatches and batches of jobs, and many bring neither.
-  tuning.pass_groups = path == SortPath::atomic_sweep ? 3 : path == SortPath::ballot_sweep ? 24 : 4096;
-  tuning.most_tiles = 4;
+  tuning.partition_groups = path == SortPath::atomic_sweep ? 3 : path == SortPath::ballot_sweep ? 24 : 4096;
+  tuning.partition_batch = 4;
   tuning.histogram = {threads, 2};
+  tuning.histogram_copies = 2;
   tuning.histogram_groups = 5;
   tuning.small_local = {threads, 1};
   tuning.local = tuning.large_local = {threads, 2};
   tuning.merge_up_to = 2 * tuning.local.keys();
+  return tuning;
+}
+
+SortTuning sweeping_tuning(const Device& device, SortPath path) {
+  SortTuning tuning = small_tuning(device, path);
+  tuning.sweep_up_to = UINT32_MAX;
+  tuning.finish_from = 4000;
+  return tuning;
+}
+
+SortTuning nvidia_like_tuning(const Device& device) {
+  SortTuning tuning = sweeping_tuning(device, SortPath::atomic_sweep);
+  tuning.tickets = false;
+  tuning.most_tiles = 0;
+  tuning.short_pass.rows = 1;
+  tuning.short_pass_below = 2000;
+  tuning.large_local = {2 * tuning.local.threads, tuning.local.rows};
   return tuning;
 }
 

@@ -32,6 +32,8 @@ struct Trial {
   std::uint32_t row_length = 0;
   /// How often the list runs again, with keys of another spread and another count on the device.
   int replays = 0;
+  /// The other bits of every key are 0.
+  std::uint64_t mask = UINT64_MAX;
 };
 
 /// Stands in for `stable_order`. Its options have no count and no scratch.
@@ -49,5 +51,9 @@ Course run_trial(const Queue& queue, const detail::SortKernels& kernels, const T
 
 /// Tiles so small that a few thousand keys take merges and one, two and three passes, and that compile quickly.
 [[nodiscard]] SortTuning small_tuning(const Device& device, SortPath path);
+/// The same, but that keys and values of up to 4 bytes take sweeps, and from `finish_from` keys a finish.
+[[nodiscard]] SortTuning sweeping_tuning(const Device& device, SortPath path);
+/// Small tiles with all else that only NVIDIA's row has: no tickets, a short sweep, and local tiles of two sizes.
+[[nodiscard]] SortTuning nvidia_like_tuning(const Device& device);
 
 }  // namespace scoria::test

@@ -5,6 +5,8 @@
 #include <functional>
 #include <set>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
@@ -77,8 +79,15 @@ void stop_at_shader_modules(FakeDriver& fake) {
 void check_kernels_fit(const Device& device, std::uint32_t key_bytes, std::uint32_t value_bytes,
                        const SortTuning& tuning) {
   const detail::SortKernels kernels(device, {key_bytes, detail::SortTypes::Kind::floating, value_bytes}, tuning);
-  for (const SortKernel kernel : {SortKernel::check_keys, SortKernel::small_segments, SortKernel::large_split,
-                                  SortKernel::partition, SortKernel::short_partition, SortKernel::large_finish}) {
+  std::vector<SortKernel> largest{SortKernel::check_keys, SortKernel::small_segments, SortKernel::large_split,
+                                  SortKernel::partition,  SortKernel::windows,        SortKernel::large_finish,
+                                  SortKernel::oversize};
+  if (key_bytes <= 4)
+    largest.insert(largest.end(), {SortKernel::histogram, SortKernel::sweep, SortKernel::short_sweep});
+  for (const SortKernel bare : {SortKernel::bare_finish, SortKernel::large_bare_finish}) {
+    if (key_bytes <= 4 && value_bytes == 0 && kernels.can_finish_bare(bare)) largest.push_back(bare);
+  }
+  for (const SortKernel kernel : largest) {
     CAPTURE(key_bytes, value_bytes, kernel);
     CHECK(refuses([&] { static_cast<void>(kernels[kernel]); }, ErrorKind::vulkan, {"vkCreateShaderModule"}));
   }
@@ -146,47 +155,49 @@ std::set<std::uint64_t> telling_counts() {
   return counts;
 }
 
-/// The manual's bound, for `copies` of the keys and one of the values.
-template <class Key>
-void check_scratch(const Device& device, const char* call, std::uint64_t copies, std::uint64_t value_bytes,
+/// `bytes_for` never falls, and stays within 1 MiB of `tenths` of a byte for each key.
+void check_scratch(const char* call, std::uint64_t tenths,
                    const std::function<std::uint64_t(std::uint64_t)>& bytes_for) {
-  const std::uint64_t tenths =
-      std::max<std::uint64_t>(sizeof(Key), 4) * (device.info().limits.maxComputeSharedMemorySize <= 16384 ? 2 : 1);
   static const std::set<std::uint64_t> counts = telling_counts();
   std::uint64_t previous = 0;
-  for (const std::uint64_t count : counts) {
+  const auto first_wrong = std::find_if(counts.begin(), counts.end(), [&](std::uint64_t count) {
     const std::uint64_t bytes = bytes_for(count);
-    const std::uint64_t bound = count * (copies * sizeof(Key) + value_bytes) + count * tenths / 10 + (1U << 20U);
-    if (bytes < previous || bytes > bound) {
-      FAIL_CHECK(call << " of " << count << " keys of " << sizeof(Key) << " bytes: " << bytes << " after " << previous
-                      << ", bound " << bound);
-      return;
-    }
-    previous = bytes;
-  }
+    return bytes < std::exchange(previous, bytes) || bytes > count * tenths / 10 + (1U << 20U);
+  });
+  CAPTURE(call, previous);
+  INFO("count " << (first_wrong == counts.end() ? sort_limit : *first_wrong));
+  CHECK(first_wrong == counts.end());
 }
 
+/// The manual's bounds.
 template <class Key>
 void check_scratch(const Device& device) {
+  const std::uint64_t key = 10 * sizeof(Key);
+  CAPTURE(key);
+  const DeviceInfo& info = device.info();
+  const bool little_shared = info.limits.maxComputeSharedMemorySize <= 16384;
+  const std::uint64_t extra =
+      info.type == DeviceType::cpu ? 160 : std::max<std::uint64_t>(sizeof(Key), 4) * (little_shared ? 2 : 1);
   const RadixSort<Key> keys(device);
   const RadixSort<Key, double> pairs(device);
-  check_scratch<Key>(device, "sort", 1, 0, [&](std::uint64_t count) { return keys.scratch_bytes(count); });
-  check_scratch<Key>(device, "pairs", 1, 8, [&](std::uint64_t count) { return pairs.scratch_bytes(count); });
-  check_scratch<Key>(device, "argsort", 2, 4, [&](std::uint64_t count) { return keys.argsort_scratch_bytes(count); });
+  check_scratch("sort", key + extra, [&](std::uint64_t count) { return keys.scratch_bytes(count); });
+  check_scratch("pairs", key + 80 + extra, [&](std::uint64_t count) { return pairs.scratch_bytes(count); });
+  check_scratch("argsort", 2 * key + 40 + extra,
+                [&](std::uint64_t count) { return keys.argsort_scratch_bytes(count); });
 
   const SegmentedSort<Key> segmented(device);
   const Buffer<std::uint32_t> offsets(device, 100'001);
   for (const std::size_t segments : {1U, 100'000U}) {
     CAPTURE(segments);
     const Segments cuts = Segments::offsets(offsets.subspan(0, segments + 1));
-    check_scratch<Key>(device, "segments", 1, 0,
-                       [&](std::uint64_t count) { return segmented.scratch_bytes(count, cuts); });
-    check_scratch<Key>(device, "argsort of segments", 2, 4,
-                       [&](std::uint64_t count) { return segmented.argsort_scratch_bytes(count, cuts); });
+    check_scratch("segments", key + 3 * extra,
+                  [&](std::uint64_t count) { return segmented.scratch_bytes(count, cuts); });
+    check_scratch("argsort of segments", 2 * key + 40 + 3 * extra,
+                  [&](std::uint64_t count) { return segmented.argsort_scratch_bytes(count, cuts); });
   }
-  for (const std::uint64_t length : {1U, 300U, 4097U, 1'000'000U}) {
+  for (const std::uint64_t length : {1U, 300U, 8193U, 1'000'000U}) {
     CAPTURE(length);
-    check_scratch<Key>(device, "rows", 1, 0, [&](std::uint64_t count) {
+    check_scratch("rows", key + 3 * extra, [&](std::uint64_t count) {
       return segmented.scratch_bytes(count - count % length, Segments::rows(length));
     });
   }
