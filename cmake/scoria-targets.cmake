@@ -131,7 +131,12 @@ SCORIA_VKFFT_DIR to the folder that holds its vkFFT.h.")
   endif()
 
   _scoria_add_compiled(fft)
+  target_sources(scoria_fft PRIVATE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/sources/vkfft.cpp")
   target_link_libraries(scoria_fft PRIVATE scoria::vkfft)
+  if(TARGET scoria_library)
+    target_link_libraries(scoria_fft PRIVATE scoria_library)
+    target_compile_definitions(scoria_fft PRIVATE SCORIA_COMPILED)
+  endif()
   target_compile_definitions(scoria_fft PRIVATE SCORIA_NO_VOLK SCORIA_FFT_COMPILED)
   # For a large prime, VkFFT reads past a table into the same allocation, where any value gives a right plan.
   target_compile_options(scoria_fft PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-fno-sanitize=bounds>")

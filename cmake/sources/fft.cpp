@@ -1,2 +1,2 @@
-// VkFFT, compiled once for everything that links scoria::fft.
-#include <scoria/detail/fft/vkfft/generate.hpp>
+// The plans, compiled once for everything that links scoria::fft.
+#include <scoria/detail/fft/plans.ipp>

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <scoria/detail/fft/axis_plan.hpp>
 #include <scoria/fft.hpp>
 
 #include "fft/problem.hpp"
@@ -204,7 +205,7 @@ TEST_CASE("The power-of-two shader matches FFTW however its tile is cut") {
   const Gpu gpu(fake);
   const auto matches = [&](detail::FftKind kind, const Shape& shape, detail::StockhamSettings settings) {
     const detail::FftArray array = detail::make_array(4, true, shape, 3);
-    const detail::FftPass pass(gpu.device, detail::arrange({kind, 0, 1, array, array}), {settings});
+    const detail::AxisPlan pass(gpu.device, detail::arrange({kind, 0, 1, array, array}), {settings});
     const FftOptions options{.shape = shape, .axes = {0}};
     const Tensor signal = random_tensor(3, shape, true, 1);
     const Tensor factors = random_tensor(1, shape, true, 2);
@@ -272,6 +273,30 @@ TEST_CASE("Unsuitable spans are refused before anything is recorded") {
     CHECK(refuses([&] { real.forward(cmd, data.as<float>()); }, invalid, {"padded_layout"}));
   });
   CHECK(fake.calls("vkCmdDispatch") == 0);
+}
+
+TEST_CASE("A call works in the caller's scratch, and checks it") {
+  FakeDriver fake;
+  const Gpu gpu(fake);
+  const RealFft<float> fft(gpu.device, {.shape = {2, 2}}, {});
+  CHECK(fft.tuning().generator == FftGenerator::automatic);
+  const auto bins = gpu.queue.upload(Complexes{6, -2, -4, 0});
+  const Buffer<float> signal(gpu.device, 4);
+  const std::size_t bytes = fft.scratch_bytes();
+  const std::vector<std::byte> before(bytes + 16, std::byte{0xFF});
+  const auto scratch = gpu.queue.upload(before);
+  gpu.queue.submit([&](Commands& cmd) {
+    const auto refused = [&](const Span<std::byte>& given, std::string_view words) {
+      return refuses([&] { fft.inverse(cmd, bins, signal, {.scratch = given}); }, ErrorKind::invalid_argument, {words});
+    };
+    CHECK(refused(scratch.subspan(0, bytes - 1), "scratch_bytes"));
+    CHECK(refused(scratch.subspan(8), "multiple of 16"));
+    CHECK(refused(bins.as<std::byte>(), "overlaps"));
+    fft.inverse(cmd, bins, signal, {.scratch = scratch.subspan(0, bytes)});
+  });
+  CHECK(near(gpu.queue.download(signal), Floats{0, 1, 2, 3}));
+  CHECK(gpu.queue.download(scratch) != before);
+  CHECK(gpu.queue.download(scratch.subspan(bytes)) == std::vector(16, std::byte{0xFF}));
 }
 
 TEST_CASE("Measured choices and shaders are cached, and damaged ones rebuilt") {

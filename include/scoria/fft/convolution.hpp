@@ -3,11 +3,15 @@
 #include <complex>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <type_traits>
 
-#include <scoria/detail/fft/convolution_route.hpp>
-#include <scoria/detail/fft/plan.hpp>
+#include <scoria/command/queue.hpp>
+#include <scoria/fft/helpers.hpp>
+#include <scoria/fft/options.hpp>
+#include <scoria/fft/tuning.hpp>
+#include <scoria/memory/buffer.hpp>
 
 namespace scoria {
 namespace detail {
@@ -21,25 +25,26 @@ struct NumberOf<std::complex<T>> {
   using Type = T;
 };
 
-struct ConvolutionPlans {
-  ConvolutionPlans(FftPlanner planner, const ConvolutionRoutes& routes)
-      : output_shape(routes.output_shape()),
-        kernel(planner, routes.for_kernel(), "Convolution::transform_kernel"),
-        signal(plan_signal(planner, routes)) {}
+struct ConvolutionPlans;
 
-  static FftPlan plan_signal(FftPlanner& planner, const ConvolutionRoutes& routes) {
-    try {
-      if (routes.may_fuse()) return {planner, routes.for_signal(true), "Convolution"};
-    } catch (const Error& error) {
-      // For some lengths VkFFT writes a fused shader that does not compile.
-      if (!is_unsuited(error)) throw;
-    }
-    return {planner, routes.for_signal(false), "Convolution"};
-  }
+/// A convolution on bytes.
+class UntypedConvolution {
+ public:
+  UntypedConvolution(const Device& device, std::uint32_t number_bytes, bool is_complex,
+                     const ConvolutionOptions& options, const FftTuning& tuning);
 
-  Shape output_shape;
-  FftPlan kernel;
-  FftPlan signal;
+  void transform_kernel(Commands& cmd, const Span<const std::byte>& kernel, const Span<std::byte>& spectrum) const;
+  void record(Commands& cmd, const Span<const std::byte>& signal, const Span<const std::byte>& spectrum,
+              const Span<std::byte>& output, const FftCallOptions& options) const;
+
+  [[nodiscard]] const Shape& output_shape() const noexcept;
+  [[nodiscard]] std::size_t output_size() const;
+  [[nodiscard]] std::size_t factor_count() const;
+  [[nodiscard]] std::size_t scratch_bytes() const noexcept;
+  [[nodiscard]] const FftTuning& tuning() const noexcept;
+
+ private:
+  std::shared_ptr<const ConvolutionPlans> plans_;
 };
 
 }  // namespace detail
@@ -58,45 +63,38 @@ class Convolution {
   /// An element of a kernel's spectrum.
   using Factor = std::complex<std::conditional_t<std::same_as<Number, double>, double, float>>;
 
-  Convolution(const Device& device, const ConvolutionOptions& options)
-      : plans_(std::make_shared<const detail::ConvolutionPlans>(
-            detail::FftPlanner(device, options.planning),
-            detail::ConvolutionRoutes(options, sizeof(Number), !std::same_as<Number, T>))) {}
+  Convolution(const Device& device, const ConvolutionOptions& options, const FftTuning& tuning = {})
+      : convolution_(device, sizeof(Number), !std::same_as<Number, T>, options, tuning) {}
   Convolution(const Convolution&) = default;
   Convolution& operator=(const Convolution&) = default;
 
   /// Records the transform of `kernel`. The result serves any number of later calls.
   [[nodiscard]] Buffer<Factor> transform_kernel(Commands& cmd, const Span<const T>& kernel) const {
-    Buffer<Factor> spectrum(cmd.device(), factor_count(), {.name = "kernel spectrum"});
-    plans_->kernel(cmd, kernel.template as<std::byte>(), spectrum.template as<std::byte>());
+    Buffer<Factor> spectrum(cmd.device(), convolution_.factor_count(), {.name = "kernel spectrum"});
+    convolution_.transform_kernel(cmd, kernel.template as<std::byte>(), spectrum.template as<std::byte>());
     return spectrum;
   }
 
   /// `output` may be `signal` itself if they have one shape, and may not overlap it otherwise.
   void operator()(Commands& cmd, const Span<const T>& signal, const Span<const Factor>& kernel_spectrum,
-                  const Span<T>& output) const {
-    if (kernel_spectrum.size() != factor_count()) {
-      detail::fail(ErrorKind::invalid_argument, "Convolution: the kernel's spectrum has ", kernel_spectrum.size(),
-                   " elements, but the plan needs ", factor_count(), ". Make it with this plan's transform_kernel.");
-    }
-    plans_->signal(cmd, signal.template as<std::byte>(), output.template as<std::byte>(),
-                   kernel_spectrum.template as<std::byte>());
+                  const Span<T>& output, const FftCallOptions& options = {}) const {
+    convolution_.record(cmd, signal.template as<std::byte>(), kernel_spectrum.template as<std::byte>(),
+                        output.template as<std::byte>(), options);
   }
 
-  [[nodiscard]] const Shape& output_shape() const noexcept { return plans_->output_shape; }
+  [[nodiscard]] const Shape& output_shape() const noexcept { return convolution_.output_shape(); }
   /// For the whole batch.
-  [[nodiscard]] std::size_t output_size() const {
-    return static_cast<std::size_t>(plans_->signal.route().target.extent());
-  }
-  /// What a call takes from its list, for spans that are aligned to their elements' size.
-  [[nodiscard]] std::size_t scratch_bytes() const noexcept { return plans_->signal.scratch_bytes(); }
+  [[nodiscard]] std::size_t output_size() const { return convolution_.output_size(); }
+  /// What a call needs, for spans that are aligned to their elements' size.
+  [[nodiscard]] std::size_t scratch_bytes() const noexcept { return convolution_.scratch_bytes(); }
+  [[nodiscard]] const FftTuning& tuning() const noexcept { return convolution_.tuning(); }
 
  private:
-  [[nodiscard]] std::size_t factor_count() const {
-    return static_cast<std::size_t>(plans_->kernel.route().target.extent());
-  }
-
-  std::shared_ptr<const detail::ConvolutionPlans> plans_;
+  detail::UntypedConvolution convolution_;
 };
 
 }  // namespace scoria
+
+#if !defined(SCORIA_FFT_COMPILED)
+#include <scoria/detail/fft/convolution.ipp>
+#endif

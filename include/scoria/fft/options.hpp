@@ -6,6 +6,7 @@
 
 #include <scoria/core/half.hpp>
 #include <scoria/detail/core/size.hpp>
+#include <scoria/memory/span.hpp>
 
 namespace scoria {
 
@@ -57,6 +58,12 @@ struct FftOptions {
   /// Keeps frequency zero in the middle of the spectrum, as `fftshift` would, on every axis that is not halved.
   bool centered = false;
   Planning planning = Planning::estimate;
+};
+
+/// For one call of a plan.
+struct FftCallOptions {
+  /// At least `scratch_bytes` bytes at a multiple of 16, with any contents. Empty: taken from the list.
+  Span<std::byte> scratch = {};
 };
 
 /// The four kinds of cosine and sine transform, numbered as in SciPy and FFTW.

@@ -1,31 +1,42 @@
 #pragma once
 
-#include <algorithm>
 #include <complex>
-#include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
-#include <string>
-#include <string_view>
+#include <utility>
 
-#include <scoria/detail/fft/plan.hpp>
+#include <scoria/command/commands.hpp>
+#include <scoria/command/queue.hpp>
+#include <scoria/fft/helpers.hpp>
+#include <scoria/fft/options.hpp>
+#include <scoria/fft/tuning.hpp>
+#include <scoria/glsl.hpp>
+#include <scoria/kernel/kernel.hpp>
 
 namespace scoria {
 namespace detail {
 
-/// Both directions of a transform.
-struct FftPlans {
-  FftPlans(FftPlanner planner, FftRoute there, FftRoute back, std::string_view name)
-      : forward(planner, std::move(there), concat(name, "::forward")),
-        inverse(planner, std::move(back), concat(name, "::inverse")) {
-    if (!forward.can_run() && !inverse.can_run()) {
-      fail(ErrorKind::invalid_argument, name, ": the elements overlap in the signal's layout and in the spectrum's, ",
-           "so neither can be written. Raise the strides or the distance of one.");
-    }
-  }
+struct FftPlans;
 
-  FftPlan forward;
-  FftPlan inverse;
+enum class FftFamily { complex, real, dct, dst };
+
+/// Both directions of a transform, on bytes.
+class UntypedTransform {
+ public:
+  UntypedTransform(const Device& device, FftFamily family, TrigType type, std::uint32_t number_bytes,
+                   const FftOptions& options, const FftTuning& tuning);
+
+  void record(Commands& cmd, bool inverse, const Span<const std::byte>& source, const Span<std::byte>& target,
+              const FftCallOptions& options) const;
+
+  [[nodiscard]] std::size_t signal_size() const;
+  [[nodiscard]] std::size_t spectrum_size() const;
+  [[nodiscard]] std::size_t scratch_bytes() const noexcept;
+  [[nodiscard]] const FftTuning& tuning() const noexcept;
+
+ private:
+  std::shared_ptr<const FftPlans> plans_;
 };
 
 /// What the transforms have in common. Copies share the plan, which any number of threads may record at once.
@@ -36,41 +47,38 @@ class Transform {
   Transform& operator=(const Transform&) = default;
 
   /// Leaves `signal` alone, unless `spectrum` starts at the same address. They may not overlap otherwise.
-  void forward(Commands& cmd, const Span<const Signal>& signal, const Span<Spectrum>& spectrum) const {
-    plans_->forward(cmd, signal.template as<std::byte>(), spectrum.template as<std::byte>());
+  void forward(Commands& cmd, const Span<const Signal>& signal, const Span<Spectrum>& spectrum,
+               const FftCallOptions& options = {}) const {
+    transform_.record(cmd, false, signal.template as<std::byte>(), spectrum.template as<std::byte>(), options);
   }
   /// Leaves `spectrum` alone, unless `signal` starts at the same address. They may not overlap otherwise.
-  void inverse(Commands& cmd, const Span<const Spectrum>& spectrum, const Span<Signal>& signal) const {
-    plans_->inverse(cmd, spectrum.template as<std::byte>(), signal.template as<std::byte>());
+  void inverse(Commands& cmd, const Span<const Spectrum>& spectrum, const Span<Signal>& signal,
+               const FftCallOptions& options = {}) const {
+    transform_.record(cmd, true, spectrum.template as<std::byte>(), signal.template as<std::byte>(), options);
   }
 
   /// In place. The two layouts must match; for a real signal that takes `padded_layout`.
   void forward(Commands& cmd, const Span<Signal>& data) const {
-    plans_->forward(cmd, data.template as<std::byte>(), data.template as<std::byte>());
+    transform_.record(cmd, false, data.template as<std::byte>(), data.template as<std::byte>(), {});
   }
   void inverse(Commands& cmd, const Span<Signal>& data) const {
-    plans_->inverse(cmd, data.template as<std::byte>(), data.template as<std::byte>());
+    transform_.record(cmd, true, data.template as<std::byte>(), data.template as<std::byte>(), {});
   }
 
   /// The least number of elements for the whole batch. A span may be longer.
-  [[nodiscard]] std::size_t signal_size() const { return static_cast<std::size_t>(route().source.extent()); }
-  [[nodiscard]] std::size_t spectrum_size() const { return static_cast<std::size_t>(route().target.extent()); }
+  [[nodiscard]] std::size_t signal_size() const { return transform_.signal_size(); }
+  [[nodiscard]] std::size_t spectrum_size() const { return transform_.spectrum_size(); }
 
-  /// The most that a call takes from its list, for spans that are aligned to their elements' size.
-  [[nodiscard]] std::size_t scratch_bytes() const noexcept {
-    return (std::max)(plans_->forward.scratch_bytes(), plans_->inverse.scratch_bytes());
-  }
+  /// The most that a call needs, for spans that are aligned to their elements' size.
+  [[nodiscard]] std::size_t scratch_bytes() const noexcept { return transform_.scratch_bytes(); }
+  [[nodiscard]] const FftTuning& tuning() const noexcept { return transform_.tuning(); }
 
  protected:
-  Transform(const Device& device, Planning planning, FftRoute there, FftRoute back, std::string_view name)
-      : plans_(
-            std::make_shared<const FftPlans>(FftPlanner(device, planning), std::move(there), std::move(back), name)) {}
+  explicit Transform(UntypedTransform transform) noexcept : transform_(std::move(transform)) {}
   ~Transform() = default;
 
  private:
-  [[nodiscard]] const FftRoute& route() const noexcept { return plans_->forward.route(); }
-
-  std::shared_ptr<const FftPlans> plans_;
+  UntypedTransform transform_;
 };
 
 }  // namespace detail
@@ -79,38 +87,36 @@ class Transform {
 template <FftNumber T>
 class Fft : public detail::Transform<std::complex<T>, std::complex<T>> {
  public:
-  Fft(const Device& device, const FftOptions& options)
-      : Fft::Transform(device, options.planning, detail::complex_route(options, sizeof(T), false),
-                       detail::complex_route(options, sizeof(T), true), "Fft") {}
+  Fft(const Device& device, const FftOptions& options, const FftTuning& tuning = {})
+      : Fft::Transform({device, detail::FftFamily::complex, {}, sizeof(T), options, tuning}) {}
 };
 
 /// Real to the half of the spectrum that determines it, and back: NumPy's `rfftn` and `irfftn`.
 template <FftNumber T>
 class RealFft : public detail::Transform<T, std::complex<T>> {
  public:
-  RealFft(const Device& device, const FftOptions& options)
-      : RealFft::Transform(device, options.planning, detail::real_route(options, sizeof(T), false),
-                           detail::real_route(options, sizeof(T), true), "RealFft") {}
+  RealFft(const Device& device, const FftOptions& options, const FftTuning& tuning = {})
+      : RealFft::Transform({device, detail::FftFamily::real, {}, sizeof(T), options, tuning}) {}
 };
 
 /// The cosine transform: SciPy's `dctn` and `idctn`.
 template <FftNumber T>
 class Dct : public detail::Transform<T, T> {
  public:
-  Dct(const Device& device, TrigType type, const FftOptions& options)
-      : Dct::Transform(device, options.planning,
-                       detail::trig_route(detail::FftKind::dct, type, options, sizeof(T), false),
-                       detail::trig_route(detail::FftKind::dct, type, options, sizeof(T), true), "Dct") {}
+  Dct(const Device& device, TrigType type, const FftOptions& options, const FftTuning& tuning = {})
+      : Dct::Transform({device, detail::FftFamily::dct, type, sizeof(T), options, tuning}) {}
 };
 
 /// The sine transform: SciPy's `dstn` and `idstn`.
 template <FftNumber T>
 class Dst : public detail::Transform<T, T> {
  public:
-  Dst(const Device& device, TrigType type, const FftOptions& options)
-      : Dst::Transform(device, options.planning,
-                       detail::trig_route(detail::FftKind::dst, type, options, sizeof(T), false),
-                       detail::trig_route(detail::FftKind::dst, type, options, sizeof(T), true), "Dst") {}
+  Dst(const Device& device, TrigType type, const FftOptions& options, const FftTuning& tuning = {})
+      : Dst::Transform({device, detail::FftFamily::dst, type, sizeof(T), options, tuning}) {}
 };
 
 }  // namespace scoria
+
+#if !defined(SCORIA_FFT_COMPILED)
+#include <scoria/detail/fft/transforms.ipp>
+#endif

@@ -8,48 +8,54 @@
 #include <utility>
 #include <vector>
 
+#include <scoria/detail/fft/decomposition.hpp>
 #include <scoria/detail/fft/planner.hpp>
-#include <scoria/detail/fft/route.hpp>
 
 namespace scoria::detail {
 
-/// A route, compiled. A large batch is done in pieces, which bounds the scratch and the indices.
+/// A Decomposition, compiled. A large batch is done in pieces, which bounds the scratch and the indices.
 class FftPlan {
  public:
-  FftPlan(FftPlanner& planner, FftRoute route, std::string name)
-      : device_(planner.device()), route_(std::move(route)), name_(std::move(name)) {
+  FftPlan(FftPlanner& planner, Decomposition decomposition, std::string name)
+      : device_(planner.device()), decomposition_(std::move(decomposition)), name_(std::move(name)) {
     check_features();
     // Refused when it is called: the other direction may be all that the user wants.
-    if (route_.target.may_overlap()) return;
-    const std::uint64_t batch = route_.source.axes[0].size;
+    if (decomposition_.target.may_overlap()) return;
+    const std::uint64_t batch = decomposition_.source.axes[0].size;
     piece_ = divide_up(batch, divide_up(batch, largest_piece()));
     for (const std::uint64_t count : {piece_, batch % piece_}) {
-      for (std::size_t i = 0; count > 0 && i < route_.stages.size(); ++i) add_pass(planner, route_.stages[i], count);
+      for (std::size_t i = 0; count > 0 && i < decomposition_.transforms.size(); ++i)
+        add_axis(planner, decomposition_.transforms[i], count);
     }
   }
 
-  [[nodiscard]] const FftRoute& route() const noexcept { return route_; }
-  [[nodiscard]] bool can_run() const noexcept { return !passes_.empty(); }
+  [[nodiscard]] const Decomposition& decomposition() const noexcept { return decomposition_; }
+  [[nodiscard]] bool can_run() const noexcept { return !axes_.empty(); }
   [[nodiscard]] std::size_t scratch_bytes() const noexcept {
-    return static_cast<std::size_t>(array_bytes_ + pass_bytes_);
+    return static_cast<std::size_t>(array_bytes_ + work_bytes_);
   }
 
   void operator()(Commands& cmd, const Span<const std::byte>& source, const Span<std::byte>& target,
-                  const Span<const std::byte>& factors = {}) const {
-    check(cmd, source.bytes(), target.bytes(), factors.bytes());
-    const Span<const std::byte> from = source.subspan(0, static_cast<std::size_t>(route_.source.bytes()));
-    const Span<std::byte> to = target.subspan(0, static_cast<std::size_t>(route_.target.bytes()));
-    const Aligned input(cmd, from, route_.source.element_bytes(), name_);
-    const Aligned output(cmd, to, route_.target.element_bytes(), name_);
-    const Aligned spectrum(cmd, factors, route_.source.number_bytes == 8 ? 16 : 8, name_);
-    const Scratch array = cmd.scratch(array_bytes_);
-    const Scratch work = cmd.scratch(pass_bytes_);
+                  const FftCallOptions& options, const Span<const std::byte>& factors = {}) const {
+    const Call call(name_, device_, cmd);
+    check(call, source.bytes(), target.bytes(), factors.bytes());
+    const Span<const std::byte> from = source.subspan(0, static_cast<std::size_t>(decomposition_.source.bytes()));
+    const Span<std::byte> to = target.subspan(0, static_cast<std::size_t>(decomposition_.target.bytes()));
+    call.expect_usable(
+        {{"the input", from.bytes()}, {"the output", to.bytes()}, {"the kernel's spectrum", factors.bytes()}},
+        {{"scratch", options.scratch.bytes()}});
+    const Aligned input(cmd, from, decomposition_.source.element_bytes(), name_);
+    const Aligned output(cmd, to, decomposition_.target.element_bytes(), name_);
+    const Aligned spectrum(cmd, factors, decomposition_.source.number_bytes == 8 ? 16 : 8, name_);
+    // The list's comes in two parts, since each may be as large as an allocation.
+    const Bytes given = is_given(options.scratch) ? call.scratch(options.scratch, scratch_bytes()) : Bytes();
+    const Bytes array = is_given(given) ? given.subspan(0, array_bytes_) : call.scratch({}, array_bytes_);
+    const Bytes work = is_given(given) ? given.subspan(array_bytes_) : call.scratch({}, work_bytes_);
 
     const auto step = cmd.step(name_);
     for (const Aligned* range : {&input, &output, &spectrum}) range->copy_in(cmd);
-    for (std::uint64_t first = 0; first < route_.source.axes[0].size; first += piece_) {
-      record_piece(cmd, first, {input.bytes(), output.bytes(), array.span().bytes()}, spectrum.bytes(),
-                   work.span().bytes());
+    for (std::uint64_t first = 0; first < decomposition_.source.axes[0].size; first += piece_) {
+      record_piece(cmd, first, {input.bytes(), output.bytes(), array.bytes()}, spectrum.bytes(), work.bytes());
     }
     output.copy_out(cmd, to);
   }
@@ -81,7 +87,7 @@ class FftPlan {
   };
 
   void check_features() const {
-    const std::uint32_t bytes = route_.source.number_bytes;
+    const std::uint32_t bytes = decomposition_.source.number_bytes;
     const Feature needed = bytes == 8 ? Feature::float64 : Feature::storage_16bit;
     if (bytes != 4 && !device_.has(needed)) {
       fail(ErrorKind::unsupported, name_, " in ", bytes == 8 ? "double" : "half", " needs Feature::", to_string(needed),
@@ -96,10 +102,10 @@ class FftPlan {
     const std::uint64_t wanted = (std::min)(
         {largest_fft_bytes / 8, info.largest_allocation / 6, std::uint64_t{info.limits.maxStorageBufferRange}});
     std::uint64_t piece = UINT64_MAX;
-    for (const FftStage& stage : route_.stages) {
+    for (const AxisTransform& transform : decomposition_.transforms) {
       // A cosine or sine transform of type I is a complex one of twice the length.
-      const std::uint64_t growth = stage.task.type == 1 ? 4 : 1;
-      for (const FftArray* array : {&stage.task.source, &stage.task.target}) {
+      const std::uint64_t growth = transform.problem.type == 1 ? 4 : 1;
+      for (const FftArray* array : {&transform.problem.source, &transform.problem.target}) {
         std::uint64_t dense = (std::max)(array->number_bytes, 4U) * (array->is_complex ? 2ULL : 1ULL);
         for (std::size_t i = 1; i < array->axes.size(); ++i) {
           dense = checked_multiply(dense, array->axes[i].size, "A transform's size");
@@ -117,69 +123,67 @@ class FftPlan {
     return piece;
   }
 
-  void add_pass(FftPlanner& planner, const FftStage& stage, std::uint64_t batch) {
-    FftTask task = stage.task;
-    task.source = task.source.with_batch(batch);
-    task.target = task.target.with_batch(batch);
-    passes_.push_back(planner.pass_for(task));
-    pass_bytes_ = (std::max)(pass_bytes_, passes_.back()->scratch_bytes());
-    if (stage.to == FftPlace::scratch) array_bytes_ = (std::max)(array_bytes_, task.target.bytes());
+  void add_axis(FftPlanner& planner, const AxisTransform& transform, std::uint64_t batch) {
+    AxisProblem problem = transform.problem;
+    problem.source = problem.source.with_batch(batch);
+    problem.target = problem.target.with_batch(batch);
+    axes_.push_back(planner.plan_axis(problem));
+    work_bytes_ = (std::max)(work_bytes_, axes_.back()->scratch_bytes());
+    if (transform.to == FftBuffer::scratch)
+      array_bytes_ = (std::max)(array_bytes_, round_up(problem.target.bytes(), 16));
   }
 
-  void check(const Commands& cmd, const ByteRange& source, const ByteRange& target, const ByteRange& factors) const {
-    const auto refuse = [&](const auto&... parts) { fail(ErrorKind::invalid_argument, name_, ": ", parts...); };
-    cmd.check_computes(name_, device_);
-    if (!can_run())
-      refuse(
-          "the elements of the output's layout may overlap. Each of its axes must step over all those of smaller "
-          "stride.");
+  void check(const Call& call, const ByteRange& source, const ByteRange& target, const ByteRange& factors) const {
+    if (!can_run()) {
+      call.refuse("the elements of the output's layout may overlap. Each of its axes must step over all those of ",
+                  "smaller stride.");
+    }
     const auto used = [&](std::string_view side, const ByteRange& range, const FftArray& array) {
-      cmd.check_usable(name_, range);
+      call.expect_usable({{side, range}}, {});
       if (range.size < array.bytes()) {
-        refuse("the ", side, " has ", range.size / array.element_bytes(), " elements, but the plan needs ",
-               array.extent(), ".");
+        call.refuse(side, " has ", range.size / array.element_bytes(), " elements, but the plan needs ", array.extent(),
+                    ".");
       }
       return ByteRange{range.owner, range.offset, array.bytes()};
     };
-    const ByteRange from = used("input", source, route_.source);
-    const ByteRange to = used("output", target, route_.target);
-    cmd.check_usable(name_, factors);
-    if (factors.overlaps(to)) refuse("the output overlaps the kernel's spectrum. Write it elsewhere.");
+    const ByteRange from = used("the input", source, decomposition_.source);
+    const ByteRange to = used("the output", target, decomposition_.target);
+    call.expect_usable({{"the kernel's spectrum", factors}}, {{"the output", to}});
     if (!from.overlaps(to)) return;
-    if (from.offset != to.offset) refuse("the input and the output overlap in part. Make them the same or disjoint.");
-    if (!route_.works_in_place) {
-      refuse(
-          "the input and the output differ in layout or one overlaps itself, so they need buffers of their own. In "
-          "place, a real signal ",
-          "needs padded_layout.");
+    if (from.offset != to.offset)
+      call.refuse("the input and the output overlap in part. Make them the same or disjoint.");
+    if (!decomposition_.works_in_place) {
+      call.refuse(
+          "the input and the output differ in layout or one overlaps itself, so they need buffers of their own. ",
+          "In place, a real signal needs padded_layout.");
     }
   }
 
-  /// `places` has a range for each FftPlace.
+  /// `places` has a range for each FftBuffer.
   void record_piece(Commands& cmd, std::uint64_t first, const std::array<ByteRange, 3>& places,
                     const ByteRange& factors, const ByteRange& work) const {
-    const std::uint64_t count = (std::min)(piece_, route_.source.axes[0].size - first);
-    const auto part = [&](FftPlace place, const FftArray& array) {
+    const std::uint64_t count = (std::min)(piece_, decomposition_.source.axes[0].size - first);
+    const auto part = [&](FftBuffer place, const FftArray& array) {
       const ByteRange& all = places.at(static_cast<std::size_t>(place));
-      const std::uint64_t skipped = place == FftPlace::scratch ? 0 : first * array.axes[0].stride;
+      const std::uint64_t skipped = place == FftBuffer::scratch ? 0 : first * array.axes[0].stride;
       return ByteRange{all.owner, all.offset + skipped * array.element_bytes(), array.with_batch(count).bytes()};
     };
-    std::size_t next = count == piece_ ? 0 : route_.stages.size();
-    for (const FftStage& stage : route_.stages) {
-      const auto step = cmd.step(concat("axis ", stage.task.axis - 1));
-      (*passes_[next++])(cmd, part(stage.from, stage.task.source), part(stage.to, stage.task.target), factors, work,
-                         stage.scaling);
+    std::size_t next = count == piece_ ? 0 : decomposition_.transforms.size();
+    for (const AxisTransform& transform : decomposition_.transforms) {
+      const auto step = cmd.step(concat("axis ", transform.problem.axis - 1));
+      (*axes_[next++])(cmd, part(transform.from, transform.problem.source),
+                       part(transform.to, transform.problem.target), factors, work, transform.scaling);
     }
   }
 
   Device device_;
-  FftRoute route_;
+  Decomposition decomposition_;
   std::string name_;
   std::uint64_t piece_ = 1;
-  /// One for each stage of a whole piece, and then those of a shorter last piece.
-  std::vector<FftPlanner::Pass> passes_;
+  /// One for each transform of a whole piece, and then those of a shorter last piece.
+  std::vector<FftPlanner::SharedPlan> axes_;
   std::uint64_t array_bytes_ = 0;
-  std::uint64_t pass_bytes_ = 0;
+  std::uint64_t work_bytes_ = 0;
 };
 
 }  // namespace scoria::detail

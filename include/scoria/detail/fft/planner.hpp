@@ -17,70 +17,72 @@ namespace scoria::detail {
   return (error.kind() == ErrorKind::unsupported || error.kind() == ErrorKind::shader) && error.result() == VK_SUCCESS;
 }
 
-/// Chooses the settings for each task and compiles it. Equal tasks share a pass.
+/// Chooses the settings for each problem and compiles it. Equal problems share a plan.
 class FftPlanner {
  public:
-  using Pass = std::shared_ptr<const FftPass>;
+  using SharedPlan = std::shared_ptr<const AxisPlan>;
 
-  FftPlanner(const Device& device, Planning planning) : device_(device), planning_(planning) {}
+  FftPlanner(const Device& device, Planning planning, const FftTuning& tuning)
+      : device_(device), planning_(planning), tuning_(tuning) {}
 
   [[nodiscard]] const Device& device() const noexcept { return device_; }
+  [[nodiscard]] const FftTuning& tuning() const noexcept { return tuning_; }
 
-  [[nodiscard]] Pass pass_for(const FftTask& task) {
-    const ArrangedTask arranged = arrange(task);
+  [[nodiscard]] SharedPlan plan_axis(const AxisProblem& problem) {
+    const ArrangedAxis arranged = arrange(problem);
     const std::string key = arranged.key();
     for (std::size_t i = 0; i < keys_.size(); ++i) {
-      if (keys_[i] == key) return passes_[i];
+      if (keys_[i] == key) return plans_[i];
     }
-    passes_.push_back(planning_ == Planning::measure && arranged.lines.length > 1 ? measure(arranged)
-                                                                                  : estimate(arranged));
+    plans_.push_back(planning_ == Planning::measure && arranged.lines.length > 1 ? measure(arranged)
+                                                                                 : estimate(arranged));
     keys_.push_back(key);
-    return passes_.back();
+    return plans_.back();
   }
 
  private:
-  /// Null if these settings do not suit the task or the device.
-  [[nodiscard]] Pass attempt(const ArrangedTask& task, const FftTuning& tuning) const {
+  /// Null if these settings do not suit the problem or the device.
+  [[nodiscard]] SharedPlan attempt(const ArrangedAxis& problem, const AxisTuning& tuning) const {
     try {
-      return std::make_shared<const FftPass>(device_, task, tuning);
+      return std::make_shared<const AxisPlan>(device_, problem, tuning);
     } catch (const Error& error) {
       if (!is_unsuited(error)) throw;
       return nullptr;
     }
   }
 
-  [[nodiscard]] Pass estimate(const ArrangedTask& task) const {
-    const std::vector<FftTuning> tunings = fallback_tunings(device_.info(), task.lines);
+  [[nodiscard]] SharedPlan estimate(const ArrangedAxis& problem) const {
+    const std::vector<AxisTuning> tunings = fallback_tunings(device_.info(), problem.lines, tuning_.generator);
     for (std::size_t i = 0; i + 1 < tunings.size(); ++i) {
-      if (Pass pass = attempt(task, tunings[i])) return pass;
+      if (SharedPlan plan = attempt(problem, tunings[i])) return plan;
     }
-    return std::make_shared<const FftPass>(device_, task, tunings.back());
+    return std::make_shared<const AxisPlan>(device_, problem, tunings.back());
   }
 
   /// A choice is kept as the candidate's number, or as "usual", so that no file can supply settings of its own.
-  [[nodiscard]] Pass measure(const ArrangedTask& task) const {
-    const std::vector<FftTuning> candidates = candidate_tunings(task.lines);
+  [[nodiscard]] SharedPlan measure(const ArrangedAxis& problem) const {
+    const std::vector<AxisTuning> candidates = candidate_tunings(problem.lines, tuning_.generator);
     const DiskCache choices = choice_cache();
-    const std::string key = concat(task.key(), as_text(std::span(candidates)));
+    const std::string key = concat(problem.key(), as_text(std::span(candidates)));
     const std::optional<std::string> known = choices.load(key);
-    if (known == "usual") return estimate(task);
+    if (known == "usual") return estimate(problem);
     for (std::size_t i = 0; known && i < candidates.size(); ++i) {
-      if (Pass pass = known == concat(i) ? attempt(task, candidates[i]) : nullptr) return pass;
+      if (SharedPlan plan = known == concat(i) ? attempt(problem, candidates[i]) : nullptr) return plan;
     }
 
-    Pass best = estimate(task);
+    SharedPlan best = estimate(problem);
     std::string choice = "usual";
-    const FftTrial trial(device_, task);
+    const FftTrial trial(device_, problem);
     const FftTrial::Outcome usual = trial.run(*best);
     double best_time = usual.nanoseconds;
     bool tried_all = true;
     for (std::size_t i = 0; i < candidates.size(); ++i) {
       try {
-        const Pass pass = attempt(task, candidates[i]);
-        if (!pass) continue;
-        const FftTrial::Outcome outcome = trial.run(*pass);
+        const SharedPlan plan = attempt(problem, candidates[i]);
+        if (!plan) continue;
+        const FftTrial::Outcome outcome = trial.run(*plan);
         if (outcome.nanoseconds >= best_time || !trial.agree(usual, outcome)) continue;
-        best = pass;
+        best = plan;
         best_time = outcome.nanoseconds;
         choice = concat(i);
       } catch (const Error& error) {
@@ -102,8 +104,9 @@ class FftPlanner {
 
   Device device_;
   Planning planning_;
+  FftTuning tuning_;
   std::vector<std::string> keys_;
-  std::vector<Pass> passes_;
+  std::vector<SharedPlan> plans_;
 };
 
 }  // namespace scoria::detail

@@ -11,14 +11,18 @@
 #include <vector>
 
 #include <scoria/detail/fft/array.hpp>
-#include <scoria/detail/fft/program.hpp>
-#include <scoria/detail/fft/shader_glsl.hpp>
+#include <scoria/detail/fft/code.hpp>
 
 namespace scoria::detail {
 
 template <class... Parts>
 [[nodiscard]] std::string glsl_macro(std::string_view name, const Parts&... value) {
   return concat("#define ", name, " ", value..., "\n");
+}
+
+/// One of shaders/, which compile_glsl has built in.
+[[nodiscard]] inline std::string glsl_file(std::string_view name) {
+  return concat("#include <scoria/detail/fft/shaders/", name, ".glsl>\n");
 }
 
 [[nodiscard]] inline std::string glsl_number(std::string_view name, std::uint64_t value) {
@@ -28,18 +32,18 @@ template <class... Parts>
   return glsl_macro(name, value ? "true" : "false");
 }
 
-/// Takes the innermost remaining axis off `index`.
-[[nodiscard]] inline std::string axis_glsl(const FftAxis& axis, bool is_outermost) {
+/// The steps of shaders/locate.glsl for one axis.
+[[nodiscard]] inline std::string axis_steps(const FftAxis& axis, bool is_outermost) {
   constexpr std::array<std::string_view, 4> weights{"", "ROOT_TWO", "ROOT_HALF", "REAL_PART"};
   const auto weigh = [&](FftEdge edge, std::uint64_t position) {
     if (edge == FftEdge::none) return std::string();
-    return concat("if (p == ", position, "u) weight *= ", weights.at(static_cast<std::size_t>(edge)), "; ");
+    return concat("WEIGH(", position, "u, ", weights.at(static_cast<std::size_t>(edge)), ") ");
   };
-  std::string glsl = is_outermost ? "p = index; " : concat("p = index % ", axis.size, "u; index /= ", axis.size, "u; ");
-  glsl += weigh(axis.first_edge, 0) + weigh(axis.last_edge, axis.size - 1);
-  if (axis.roll != 0) glsl += concat("p = (p + ", axis.roll, "u) % ", axis.size, "u; ");
-  if (axis.count < axis.size) glsl += concat("p -= ", axis.first, "u; exists = exists && p < ", axis.count, "u; ");
-  return axis.count > 1 ? concat(glsl, "at += p * ", axis.stride, "u; ") : glsl;
+  std::string steps = is_outermost ? "OUTERMOST_AXIS " : concat("INNER_AXIS(", axis.size, "u) ");
+  steps += weigh(axis.first_edge, 0) + weigh(axis.last_edge, axis.size - 1);
+  if (axis.roll != 0) steps += concat("ROLL(", axis.roll, "u, ", axis.size, "u) ");
+  if (axis.count < axis.size) steps += concat("WINDOW(", axis.first, "u, ", axis.count, "u) ");
+  return axis.count > 1 ? concat(steps, "STRIDE(", axis.stride, "u) ") : steps;
 }
 
 /// The axes of an array in dense order, innermost first. Those that continue each other become one.
@@ -63,20 +67,19 @@ template <class... Parts>
   return axes.size() == 1 && axes[0].is_plain() && axes[0].stride == 1;
 }
 
-/// WALK_INPUT or WALK_OUTPUT.
-[[nodiscard]] inline std::string walk_glsl(const FftArray& array) {
+/// LOCATE_INPUT or LOCATE_OUTPUT.
+[[nodiscard]] inline std::string locating_steps(const FftArray& array) {
   const std::vector<FftAxis> axes = merged_axes(array);
   const auto has_window = [](const FftAxis& axis) { return axis.count < axis.size; };
-  std::string glsl = concat("uint p, at = 0; Complex weight = Complex(1); ",
-                            std::any_of(axes.begin(), axes.end(), has_window) ? "" : "const ", "bool exists = true; ");
-  for (const FftAxis& axis : axes) glsl += axis_glsl(axis, &axis == &axes.back());
-  return glsl;
+  std::string steps = std::any_of(axes.begin(), axes.end(), has_window) ? "BEGIN_PADDED " : "BEGIN_WHOLE ";
+  for (const FftAxis& axis : axes) steps += axis_steps(axis, &axis == &axes.back());
+  return steps;
 }
 
-/// How one step reaches its input and its output.
-struct FftPorts {
+/// How one pass reaches its input and its output.
+struct PassIo {
   bool is_double = false;
-  /// Null for a dense array of the step's own type.
+  /// Null for a dense array of the pass's own type.
   const FftArray* source = nullptr;
   const FftArray* target = nullptr;
   bool conjugates = false;
@@ -84,8 +87,8 @@ struct FftPorts {
   std::uint64_t factor_count = 1;
 };
 
-[[nodiscard]] inline std::string port_glsl(std::string_view side, const FftArray* given, bool is_double,
-                                           bool wants_complex) {
+[[nodiscard]] inline std::string side_macros(std::string_view side, const FftArray* given, bool is_double,
+                                             bool wants_complex) {
   const FftArray dense{is_double ? 8U : 4U, wants_complex, {FftAxis{UINT32_MAX}}};
   const FftArray& array = given != nullptr ? *given : dense;
   constexpr std::array<std::string_view, 6> types{"float16_t", "f16vec2", "float", "vec2", "double", "dvec2"};
@@ -94,29 +97,21 @@ struct FftPorts {
          glsl_macro(concat(side, "_VALUE"), array.is_complex ? "Complex" : "Real") +
          glsl_macro(concat(side, "_IS_PAIRED"), wants_complex && !array.is_complex ? 1 : 0) +
          glsl_macro(concat(side, "_IS_DENSE"), is_dense(array) ? 1 : 0) +
-         glsl_macro(concat("WALK_", side), walk_glsl(array)) +
+         glsl_macro(concat("LOCATE_", side), locating_steps(array)) +
          (array.number_bytes == 2 ? "#extension GL_EXT_shader_16bit_storage : require\n" : "");
 }
 
-/// The marks by which a step says that it loads or stores real numbers rather than complex ones.
-inline constexpr std::string_view loads_real = "// loads Real\n";
-inline constexpr std::string_view stores_real = "// stores Real\n";
-
-[[nodiscard]] inline bool has_mark(const FftStep& step, std::string_view mark) noexcept {
-  return step.glsl.find(mark) != std::string::npos;
-}
-
-/// The whole shader for a step that defines `transform`.
-[[nodiscard]] inline std::string fft_shader(const FftStep& step, const FftPorts& ports) {
-  return concat("#version 450\n", glsl_macro("Real", ports.is_double ? "double" : "float"),
-                glsl_macro("Complex", ports.is_double ? "dvec2" : "vec2"),
-                glsl_macro("COMPLEX_BYTES", ports.is_double ? 16 : 8),
-                port_glsl("INPUT", ports.source, ports.is_double, !has_mark(step, loads_real)),
-                port_glsl("OUTPUT", ports.target, ports.is_double, !has_mark(step, stores_real)),
-                glsl_macro("CONJUGATES", ports.conjugates ? 1 : 0), glsl_macro("MULTIPLIES", ports.multiplies ? 1 : 0),
-                glsl_macro("SCALES", ports.target != nullptr ? 1 : 0), glsl_number("FACTOR_COUNT", ports.factor_count),
-                glsl_macro("GROUPS", "uvec3(", step.groups[0], "u, ", step.groups[1], "u, ", step.groups[2], "u)"),
-                fft_prelude, step.glsl, fft_main);
+/// The whole shader for a pass that defines `transform`.
+[[nodiscard]] inline std::string fft_shader(const FftPass& pass, const PassIo& io) {
+  return concat("#version 450\n", glsl_macro("Real", io.is_double ? "double" : "float"),
+                glsl_macro("Complex", io.is_double ? "dvec2" : "vec2"),
+                glsl_macro("COMPLEX_BYTES", io.is_double ? 16 : 8),
+                side_macros("INPUT", io.source, io.is_double, !pass.loads_real),
+                side_macros("OUTPUT", io.target, io.is_double, !pass.stores_real),
+                glsl_macro("CONJUGATES", io.conjugates ? 1 : 0), glsl_macro("MULTIPLIES", io.multiplies ? 1 : 0),
+                glsl_macro("SCALES", io.target != nullptr ? 1 : 0), glsl_number("FACTOR_COUNT", io.factor_count),
+                glsl_macro("GROUPS", "uvec3(", pass.groups[0], "u, ", pass.groups[1], "u, ", pass.groups[2], "u)"),
+                glsl_file("prelude"), pass.glsl, glsl_file("main"));
 }
 
 }  // namespace scoria::detail

@@ -12,7 +12,6 @@
 
 #include <scoria/detail/fft/chirp.hpp>
 #include <scoria/detail/fft/shader.hpp>
-#include <scoria/detail/fft/stockham_glsl.hpp>
 
 namespace scoria::detail {
 
@@ -81,7 +80,7 @@ struct StockhamTile {
         repetition_macro("EACH_POINT_OF_PART", "k", points / parts), repetition_macro("EACH_PAIR", "pair", points / 2),
         repetition_macro("EACH_LEVEL", "level", log(points)),
         repetition_macro("EACH_LAST_LEVEL", "level", log(last_radix)),
-        repetition_macro("EACH_TURN", "turn", parts * (splits_complex ? 2 : 1)),
+        repetition_macro("EACH_ROUND", "round_index", parts * (splits_complex ? 2 : 1)),
         repetition_macro("EACH_FULL_STAGE", "stage", full_stages));
   }
 
@@ -98,57 +97,57 @@ struct StockhamTile {
 };
 
 /// One dispatch that takes an axis from transforms of `span` to transforms of `span * tile.length`.
-[[nodiscard]] inline FftStep stockham_step(const FftLines& axis, std::uint32_t span, const StockhamTile& tile) {
+[[nodiscard]] inline FftPass stockham_pass(const FftLines& axis, std::uint32_t span, const StockhamTile& tile) {
   const std::uint64_t line_count = axis.outer * axis.inner * divide_up(axis.length, tile.length);
   return {
       concat(glsl_number("AXIS", axis.length), glsl_number("INNER", axis.inner), glsl_number("LINE_COUNT", line_count),
              glsl_number("SPAN", span), glsl_flag("STORES_ACROSS", axis.inner > 1 || span > 1),
              glsl_flag("CONVOLVES", axis.kind == FftKind::convolution),
-             glsl_macro("CHIRPS", axis.length < tile.length ? 1 : 0), tile.macros(), stockham_glsl),
+             glsl_macro("CHIRPS", axis.length < tile.length ? 1 : 0), tile.macros(), glsl_file("stockham")),
       {static_cast<std::uint32_t>(divide_up(line_count, tile.lines)), 1, 1},
       {}};
 }
 
-[[nodiscard]] inline FftProgram tile_refusal() {
-  FftProgram refused;
+[[nodiscard]] inline FftCode tile_refusal() {
+  FftCode refused;
   refused.refusal = "the tile does not fit";
   return refused;
 }
 
 /// Rows of any length, as a convolution in one dispatch.
-[[nodiscard]] inline FftProgram generate_bluestein(const FftLines& axis, const StockhamSettings& settings,
-                                                   const VkPhysicalDeviceLimits& limits) {
+[[nodiscard]] inline FftCode generate_bluestein(const FftLines& axis, const StockhamSettings& settings,
+                                                const VkPhysicalDeviceLimits& limits) {
   if (chirp_period(axis.length) > settings.longest) return tile_refusal();
   const StockhamTile tile(static_cast<std::uint32_t>(chirp_period(axis.length)), false, settings, limits);
   if (!tile.fits) return tile_refusal();
-  FftProgram program;
-  program.buffers.push_back(as_float_table(chirp(static_cast<std::size_t>(axis.length))));
-  program.buffers.push_back(as_float_table(chirp_spectrum(static_cast<std::size_t>(axis.length))));
-  program.steps.push_back(stockham_step(axis, 1, tile));
-  program.steps[0].buffers = {FftProgram::data, FftProgram::data, FftProgram::first_table, FftProgram::first_table + 1};
-  return program;
+  FftCode code;
+  code.buffers.push_back(as_float_table(chirp(static_cast<std::size_t>(axis.length))));
+  code.buffers.push_back(as_float_table(chirp_spectrum(static_cast<std::size_t>(axis.length))));
+  code.passes.push_back(stockham_pass(axis, 1, tile));
+  code.passes[0].buffers = {FftCode::data, FftCode::data, FftCode::first_table, FftCode::first_table + 1};
+  return code;
 }
 
-[[nodiscard]] inline FftProgram generate_stockham(const FftLines& axis, const StockhamSettings& settings,
-                                                  const VkPhysicalDeviceLimits& limits) {
+[[nodiscard]] inline FftCode generate_stockham(const FftLines& axis, const StockhamSettings& settings,
+                                               const VkPhysicalDeviceLimits& limits) {
   if (!std::has_single_bit(axis.length)) return generate_bluestein(axis, settings, limits);
   const auto bits = static_cast<std::uint32_t>(std::countr_zero(axis.length));
   const std::uint32_t count = divide_up(bits, static_cast<std::uint32_t>(std::countr_zero(settings.longest)));
   if (count > 1 && axis.kind == FftKind::convolution) return tile_refusal();
-  FftProgram program;
+  FftCode code;
   for (std::uint32_t i = 0, done = 0; i < count; ++i) {
     const std::uint32_t taken = (bits - done) / (count - i);
     const StockhamTile tile(1U << taken, axis.inner > 1 || count > 1, settings, limits);
     if (!tile.fits) return tile_refusal();
-    FftStep step = stockham_step(axis, 1U << done, tile);
-    // The steps between the first and the last read one buffer and write the other.
-    step.buffers = {i % 2 == 0 ? FftProgram::data : FftProgram::temporary,
-                    i % 2 == 1 || i + 1 == count ? FftProgram::data : FftProgram::temporary};
-    program.steps.push_back(std::move(step));
+    FftPass pass = stockham_pass(axis, 1U << done, tile);
+    // The passes between the first and the last read one buffer and write the other.
+    pass.buffers = {i % 2 == 0 ? FftCode::data : FftCode::temporary,
+                    i % 2 == 1 || i + 1 == count ? FftCode::data : FftCode::temporary};
+    code.passes.push_back(std::move(pass));
     done += taken;
   }
-  if (count > 1) program.temporary_bytes = axis.outer * axis.length * axis.inner * 8;
-  return program;
+  if (count > 1) code.temporary_bytes = axis.outer * axis.length * axis.inner * 8;
+  return code;
 }
 
 }  // namespace scoria::detail

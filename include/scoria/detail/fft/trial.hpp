@@ -10,11 +10,11 @@
 #include <span>
 #include <vector>
 
-#include <scoria/detail/fft/pass.hpp>
+#include <scoria/detail/fft/axis_plan.hpp>
 
 namespace scoria::detail {
 
-/// Times passes for one task on made-up numbers, in buffers of its own.
+/// Times plans for one problem on made-up numbers, in buffers of its own.
 class FftTrial {
  public:
   struct Outcome {
@@ -23,23 +23,23 @@ class FftTrial {
     std::vector<double> sample;
   };
 
-  FftTrial(const Device& device, const ArrangedTask& task)
+  FftTrial(const Device& device, const ArrangedAxis& problem)
       : queue_(device),
-        number_bytes_(task.target.number_bytes),
-        scaling_{1 / std::sqrt(static_cast<double>(task.lines.length))},
-        source_(noise(task.source.bytes(), task.source.number_bytes)),
-        factors_(noise(task.factor_count * (task.lines.is_double ? 16 : 8), task.lines.is_double ? 8 : 4)),
-        target_(device, round_up(task.target.bytes(), 4)) {}
+        number_bytes_(problem.target.number_bytes),
+        scaling_{1 / std::sqrt(static_cast<double>(problem.lines.length))},
+        source_(noise(problem.source.bytes(), problem.source.number_bytes)),
+        factors_(noise(problem.factor_count * (problem.lines.is_double ? 16 : 8), problem.lines.is_double ? 8 : 4)),
+        target_(device, round_up(problem.target.bytes(), 4)) {}
 
-  [[nodiscard]] Outcome run(const FftPass& pass) const {
+  [[nodiscard]] Outcome run(const AxisPlan& plan) const {
     constexpr std::uint32_t runs = 6;
     const QueryPool<Timestamp> stamps(queue_.device(), runs + 1);
     queue_.submit([&](Commands& cmd) {
-      const Scratch scratch = cmd.scratch(pass.scratch_bytes());
+      const Scratch scratch = cmd.scratch(plan.scratch_bytes());
       cmd.fill(target_.as<std::uint32_t>(), 0U);
       cmd.reset(stamps);
       for (std::uint32_t i = 0; i <= runs; ++i) {
-        pass(cmd, source_.bytes(), target_.bytes(), factors_.bytes(), scratch.span().bytes(), scaling_);
+        plan(cmd, source_.bytes(), target_.bytes(), factors_.bytes(), scratch.span().bytes(), scaling_);
         cmd.timestamp(stamps, i);
       }
     });

@@ -7,29 +7,34 @@
 
 #include <scoria/detail/fft/stockham.hpp>
 #include <scoria/device/info.hpp>
+#include <scoria/fft/tuning.hpp>
 
 namespace scoria::detail {
 
 /// How to transform one axis: with Scoria's own shader if that has settings, and otherwise with VkFFT.
-struct FftTuning {
+struct AxisTuning {
   StockhamSettings stockham = {};
   VkfftSettings vkfft = {};
+
+  [[nodiscard]] bool is_from(FftGenerator generator) const noexcept {
+    return generator != (stockham.points != 0 ? FftGenerator::vkfft : FftGenerator::stockham);
+  }
 };
 
 enum class FftAxisUse { rows, columns, convolved_rows, convolved_columns, double_rows, double_columns };
 
 /// The settings for the powers of two from `shortest` to `longest`.
-struct FftTuningRow {
+struct AxisTuningRow {
   Architecture architecture;
   FftAxisUse use;
   std::uint64_t shortest;
   std::uint64_t longest;
-  FftTuning tuning;
+  AxisTuning tuning;
 };
 
 /// From sweeps on an H100 with driver 580; lengths between those swept take a neighbour's row. Where it costs little, a
 /// row uses little shared memory, of which a device with a graphics queue has only 48 KiB a multiprocessor.
-inline constexpr std::array<FftTuningRow, 18> fft_tuning_table{{
+inline constexpr std::array<AxisTuningRow, 18> fft_tuning_table{{
     {Architecture::nvidia_hopper, FftAxisUse::rows, 4096, 4096, {{16, 4096, 4096, 10000}}},
     {Architecture::nvidia_hopper, FftAxisUse::rows, 8192, 8192, {{16, 8192, 8192, 20000}}},
     {Architecture::nvidia_hopper, FftAxisUse::rows, 1 << 15, 1 << 16, {{16, 8192, 256}}},
@@ -68,7 +73,7 @@ inline constexpr std::array<FftTuningRow, 18> fft_tuning_table{{
 }
 
 /// The settings that Planning::estimate uses: the table's, or else VkFFT's own.
-[[nodiscard]] inline FftTuning usual_tuning(const DeviceInfo& device, FftLines lines) {
+[[nodiscard]] inline AxisTuning usual_tuning(const DeviceInfo& device, FftLines lines) {
   if (prefers_chirp(lines)) {
     lines.kind = FftKind::convolution;
     lines.length = chirp_period(lines.length);
@@ -78,7 +83,7 @@ inline constexpr std::array<FftTuningRow, 18> fft_tuning_table{{
   const bool is_large = lines.outer * lines.length * lines.inner >= fewest_points;
   const bool is_covered = lines.kind == FftKind::convolution || (lines.kind == FftKind::complex && is_large);
   if (!is_covered || !std::has_single_bit(lines.length)) return {};
-  for (const FftTuningRow& row : fft_tuning_table) {
+  for (const AxisTuningRow& row : fft_tuning_table) {
     const bool has_length = lines.length >= row.shortest && lines.length <= row.longest;
     if (row.architecture == device.architecture && row.use == use_of(lines) && has_length) return row.tuning;
   }
@@ -86,16 +91,25 @@ inline constexpr std::array<FftTuningRow, 18> fft_tuning_table{{
 }
 
 /// Makes VkFFT use Bluestein's algorithm for every prime above 13.
-inline constexpr FftTuning without_rader{.vkfft = {.largest_rader_prime = 17}};
+inline constexpr AxisTuning without_rader{.vkfft = {.largest_rader_prime = 17}};
 
 /// What to try, in order, until one can be planned.
-[[nodiscard]] inline std::vector<FftTuning> fallback_tunings(const DeviceInfo& device, const FftLines& lines) {
-  return {usual_tuning(device, lines), {}, without_rader};
+[[nodiscard]] inline std::vector<AxisTuning> fallback_tunings(const DeviceInfo& device, const FftLines& lines,
+                                                              FftGenerator generator) {
+  const AxisTuning usual = usual_tuning(device, lines);
+  std::vector<AxisTuning> tunings;
+  if (usual.is_from(generator)) tunings.push_back(usual);
+  if (generator == FftGenerator::stockham && suits_stockham(lines)) {
+    tunings.push_back({{16, 2048, 4096}});
+    tunings.push_back({{16, 2048, 256}});
+  }
+  tunings.insert(tunings.end(), {{}, without_rader});
+  return tunings;
 }
 
 /// What Planning::measure compares with the usual settings.
-[[nodiscard]] inline std::vector<FftTuning> candidate_tunings(const FftLines& lines) {
-  std::vector<FftTuning> tunings{{}, {.vkfft = {.aim_threads = 256}}};
+[[nodiscard]] inline std::vector<AxisTuning> candidate_tunings(const FftLines& lines, FftGenerator generator) {
+  std::vector<AxisTuning> tunings{{}, {.vkfft = {.aim_threads = 256}}};
   if (lines.inner > 1 || lines.length > 2048) {
     tunings.push_back({.vkfft = {.coalesced_memory = 64}});
     tunings.push_back({.vkfft = {.coalesced_memory = 128}});
@@ -107,6 +121,7 @@ inline constexpr FftTuning without_rader{.vkfft = {.largest_rader_prime = 17}};
     tunings.push_back({{16, 8192, 1024, 20000}});
     tunings.push_back({{32, 16384, 16384}});
   }
+  std::erase_if(tunings, [&](const AxisTuning& tuning) { return !tuning.is_from(generator); });
   return tunings;
 }
 

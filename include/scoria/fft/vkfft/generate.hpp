@@ -1,4 +1,4 @@
-// With SCORIA_FFT_COMPILED, one source file of the program includes this to compile VkFFT.
 #pragma once
 
-#include <scoria/detail/fft/vkfft/generate.hpp>
+// Another name for this:
+#include <scoria/fft/implementation.hpp>

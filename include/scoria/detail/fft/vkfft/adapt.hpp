@@ -46,9 +46,8 @@ inline void index_to_call(std::string& line, std::string_view array, std::string
   return line;
 }
 
-/// Replaces the declaration of a buffer whose one member is `type name[...];`. A table is appended to `buffers`.
-[[nodiscard]] inline std::string adapt_buffer(std::string_view member, std::size_t buffer,
-                                              std::vector<std::size_t>& buffers) {
+/// Replaces the declaration of a buffer whose one member is `type name[...];`. A table is appended to those of `pass`.
+[[nodiscard]] inline std::string adapt_buffer(std::string_view member, std::size_t buffer, FftPass& pass) {
   if (member.starts_with('\t')) member.remove_prefix(1);
   const std::size_t space = member.find(' ');
   const std::size_t bracket = member.find('[');
@@ -56,40 +55,40 @@ inline void index_to_call(std::string& line, std::string_view array, std::string
   const std::string_view type = member.substr(0, space);
   const std::string_view name = member.substr(space + 1, bracket - space - 1);
   const bool is_scalar = !type.ends_with("vec2");
-  if (name == "inputs") return std::string(is_scalar ? loads_real : "");
-  if (name == "outputs") return std::string(is_scalar ? stores_real : "");
-  if (name == "kernel_obj") return {};
-  const std::size_t table = buffers.size() - 2;
+  if (name == "inputs") pass.loads_real = is_scalar;
+  if (name == "outputs") pass.stores_real = is_scalar;
+  if (name == "inputs" || name == "outputs" || name == "kernel_obj") return {};
+  const std::size_t table = pass.buffers.size() - 2;
   if (table == 4) fail_to_adapt(member);
-  buffers.push_back(buffer);
+  pass.buffers.push_back(buffer);
   return concat("layout(buffer_reference, std430, buffer_reference_align = ", is_scalar ? "4" : "COMPLEX_BYTES",
                 ") readonly buffer Table", table, " { ", type, " at[]; };\n",
                 glsl_macro(name, "Table", table, "(arguments.tables[", table, "]).at"));
 }
 
-/// Afterwards the step's buffers are its input, its output and the tables that it reads.
-inline void adapt_vkfft(FftStep& step) {
-  std::string_view rest = step.glsl;
+/// Afterwards the pass's buffers are its input, its output and the tables that it reads.
+inline void adapt_vkfft(FftPass& pass) {
+  std::string_view rest = pass.glsl;
   const auto next_line = [&rest] {
     const std::string_view line = rest.substr(0, rest.find('\n'));
     rest.remove_prefix((std::min)(line.size() + 1, rest.size()));
     return line;
   };
   constexpr std::string_view declaration = "layout(std430, binding = ";
-  std::vector<std::size_t> buffers{step.buffers.at(0), step.buffers.at(1)};
+  const std::vector<std::size_t> bound = pass.buffers;
+  pass.buffers.resize(2);
   std::string body;
   while (!rest.empty()) {
     const std::string_view line = next_line();
     if (line.starts_with(declaration)) {
       const auto binding = static_cast<std::size_t>(line.at(declaration.size()) - '0');
-      body += adapt_buffer(next_line(), step.buffers.at(binding), buffers);
+      body += adapt_buffer(next_line(), bound.at(binding), pass);
       if (next_line() != "};") fail_to_adapt(line);
     } else {
       body += adapt_statement(std::string(line)) + '\n';
     }
   }
-  step.glsl = std::move(body);
-  step.buffers = std::move(buffers);
+  pass.glsl = std::move(body);
 }
 
 }  // namespace scoria::detail

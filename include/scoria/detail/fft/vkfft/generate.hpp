@@ -153,9 +153,9 @@ class Application {
   VkCommandPool pool_{};
   VkCommandBuffer commands_{};
   VkFence fence_{};
-  VkBuffer data_ = handle_of<VkBuffer>(FftProgram::data);
-  VkBuffer temporary_ = handle_of<VkBuffer>(FftProgram::temporary);
-  VkBuffer factors_ = handle_of<VkBuffer>(FftProgram::factors);
+  VkBuffer data_ = handle_of<VkBuffer>(FftCode::data);
+  VkBuffer temporary_ = handle_of<VkBuffer>(FftCode::temporary);
+  VkBuffer factors_ = handle_of<VkBuffer>(FftCode::factors);
   /// It ends up only in the declarations of the buffers, which Scoria replaces.
   std::uint64_t any_size_ = 1024;
 };
@@ -163,9 +163,9 @@ class Application {
 }  // namespace vkfft
 
 // NOLINTNEXTLINE(misc-definitions-in-headers): inline unless this is included once
-SCORIA_DETAIL_FFT_LINKAGE FftProgram generate_with_vkfft(const FftLines& lines, const VkfftSettings& settings,
-                                                         std::uint32_t vendor, const VkPhysicalDeviceLimits& limits,
-                                                         std::uint64_t largest_temporary, const FftRunner& run) {
+SCORIA_DETAIL_FFT_INLINE FftCode generate_with_vkfft(const FftLines& lines, const VkfftSettings& settings,
+                                                     std::uint32_t vendor, const VkPhysicalDeviceLimits& limits,
+                                                     std::uint64_t largest_temporary, const FftRunner& run) {
   VkPhysicalDeviceProperties properties{};
   properties.vendorID = vendor;
   properties.limits = limits;
@@ -178,10 +178,10 @@ SCORIA_DETAIL_FFT_LINKAGE FftProgram generate_with_vkfft(const FftLines& lines, 
   vkfft::VkFFTResult result = application->plan(settings, largest_temporary);
   if (device.failure) std::rethrow_exception(device.failure);
   if (result == vkfft::VKFFT_SUCCESS) result = application->append();
-  FftProgram program = result == vkfft::VKFFT_SUCCESS ? device.take_program() : FftProgram();
-  if (result != vkfft::VKFFT_SUCCESS) program.refusal = vkfft::getVkFFTErrorString(result);
-  program.temporary_bytes = application->temporary_bytes();
-  return program;
+  FftCode code = result == vkfft::VKFFT_SUCCESS ? device.take_code() : FftCode();
+  if (result != vkfft::VKFFT_SUCCESS) code.refusal = vkfft::getVkFFTErrorString(result);
+  code.temporary_bytes = application->temporary_bytes();
+  return code;
 }
 
 }  // namespace scoria::detail

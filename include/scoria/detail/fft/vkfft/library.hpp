@@ -18,7 +18,7 @@
 // NOLINTEND(modernize-deprecated-headers)
 
 #if defined(VKFFT_H)
-#error "This file also includes vkFFT.h. Link scoria::fft, or define SCORIA_FFT_COMPILED: see docs/fft.md."
+#error "This file also includes vkFFT.h. Link scoria::fft, or define SCORIA_FFT_COMPILED: see docs/install.md."
 #endif
 
 // VkFFT's hundreds of warnings are not the user's.

@@ -13,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-#include <scoria/detail/fft/program.hpp>
+#include <scoria/detail/fft/code.hpp>
 
 namespace scoria::detail::vkfft {
 
@@ -48,23 +48,23 @@ struct StandIn {
   }
 
   /// The dispatches since the last call, with the tables that they bind.
-  [[nodiscard]] FftProgram take_program() {
-    FftProgram program;
-    program.steps = std::exchange(dispatches, {});
-    program.buffers.resize(buffers.size());
-    for (const FftStep& step : program.steps) {
-      for (const std::size_t buffer : step.buffers) program.buffers.at(buffer) = buffers.at(buffer);
+  [[nodiscard]] FftCode take_code() {
+    FftCode code;
+    code.passes = std::exchange(dispatches, {});
+    code.buffers.resize(buffers.size());
+    for (const FftPass& pass : code.passes) {
+      for (const std::size_t buffer : pass.buffers) code.buffers.at(buffer) = buffers.at(buffer);
     }
-    return program;
+    return code;
   }
 
   /// An exception waits until VkFFT has returned: its paths for failure leak, or free twice.
   void submit() noexcept {
     if (dispatches.empty()) return;
     try {
-      FftProgram program = take_program();
-      if (!failure) run(program);
-      for (const FftStep& step : program.steps) buffers.at(step.buffers.at(1)) = program.buffers.at(step.buffers[1]);
+      FftCode code = take_code();
+      if (!failure) run(code);
+      for (const FftPass& pass : code.passes) buffers.at(pass.buffers.at(1)) = code.buffers.at(pass.buffers[1]);
     } catch (...) {
       failure = std::current_exception();
     }
@@ -74,12 +74,12 @@ struct StandIn {
   const FftRunner& run;
   std::exception_ptr failure;
   std::unordered_set<void*> heap;
-  std::vector<std::string> buffers = std::vector<std::string>(FftProgram::first_table);
+  std::vector<std::string> buffers = std::vector<std::string>(FftCode::first_table);
   std::vector<std::string> shaders;
   std::vector<std::vector<std::size_t>> sets;
   std::size_t bound_shader = 0;
   std::size_t bound_set = 0;
-  std::vector<FftStep> dispatches;
+  std::vector<FftPass> dispatches;
   std::uint32_t spirv = 0;
 };
 

@@ -13,7 +13,7 @@
 namespace scoria::detail {
 
 /// The transform of one axis of an array, from one layout to another.
-struct FftTask {
+struct AxisProblem {
   FftKind kind = FftKind::complex;
   std::uint32_t type = 0;
   std::size_t axis = 1;
@@ -23,7 +23,7 @@ struct FftTask {
   bool multiplies = false;
 };
 
-/// What a pass does to the numbers on their way in and out.
+/// What an axis does to the numbers on their way in and out.
 struct FftScaling {
   double scale = 1;
   /// Both together turn a forward transform into the inverse one.
@@ -31,8 +31,8 @@ struct FftScaling {
   bool conjugates_target = false;
 };
 
-/// An FftTask as a shader sees it: the arrays' axes are in the order of the dense `lines`.
-struct ArrangedTask {
+/// An AxisProblem as a shader sees it: the arrays' axes are in the order of the dense `lines`.
+struct ArrangedAxis {
   FftLines lines;
   FftArray source;
   FftArray target;
@@ -46,54 +46,56 @@ struct ArrangedTask {
     return concat(kinds.at(static_cast<std::size_t>(lines.kind)), " ", lines.length);
   }
 
-  /// Equal for tasks that the same shaders can do.
+  /// Equal for problems that the same shaders can do.
   [[nodiscard]] std::string key() const {
     return concat(name(), " ", lines.type, " ", lines.outer, " ", lines.inner, " ", multiplies ? factor_count : 0, " ",
                   source.element_bytes(), " ", target.element_bytes(), lines.is_double ? " double " : " float ",
-                  walk_glsl(source), "to ", walk_glsl(target));
+                  locating_steps(source), "to ", locating_steps(target));
   }
 };
 
-/// The task's axes from the largest stride to the smallest. Its own axis comes last unless it has enough adjacent lines
-/// to read them side by side, and always if it is real.
-[[nodiscard]] inline std::vector<std::size_t> dense_order(const FftTask& task) {
-  const std::vector<FftAxis>& axes = task.target.axes;
+/// The problem's axes from the largest stride to the smallest. Its own axis comes last unless it has enough adjacent
+/// lines to read them side by side, and always if it is real.
+[[nodiscard]] inline std::vector<std::size_t> dense_order(const AxisProblem& problem) {
+  const std::vector<FftAxis>& axes = problem.target.axes;
   std::vector<std::size_t> order;
   for (std::size_t i = 0; i < axes.size(); ++i) {
     const auto is_inside = [&](std::size_t other) { return axes[other].stride < axes[i].stride; };
     order.insert(std::find_if(order.begin(), order.end(), is_inside), i);
   }
-  const auto own = std::find(order.begin(), order.end(), task.axis);
+  const auto own = std::find(order.begin(), order.end(), problem.axis);
   std::uint64_t inner = 1;
   for (auto i = own + 1; i != order.end(); ++i) inner *= axes[*i].size;
-  const bool is_real = task.source.is_complex != task.target.is_complex;
-  if (task.kind != FftKind::convolution && (is_real || inner < 4)) std::rotate(own, own + 1, order.end());
+  const bool is_real = problem.source.is_complex != problem.target.is_complex;
+  if (problem.kind != FftKind::convolution && (is_real || inner < 4)) std::rotate(own, own + 1, order.end());
   return order;
 }
 
-[[nodiscard]] inline ArrangedTask arrange(const FftTask& task) {
-  ArrangedTask arranged{
-      {task.kind, task.type, task.source.number_bytes == 8}, task.source, task.target, task.multiplies};
+[[nodiscard]] inline ArrangedAxis arrange(const AxisProblem& problem) {
+  ArrangedAxis arranged{{problem.kind, problem.type, problem.source.number_bytes == 8},
+                        problem.source,
+                        problem.target,
+                        problem.multiplies};
   FftLines& lines = arranged.lines;
-  lines.length = (std::max)(task.source.axes[task.axis].size, task.target.axes[task.axis].size);
-  const std::vector<std::size_t> order = dense_order(task);
+  lines.length = (std::max)(problem.source.axes[problem.axis].size, problem.target.axes[problem.axis].size);
+  const std::vector<std::size_t> order = dense_order(problem);
   std::uint64_t* side = &lines.outer;
   for (std::size_t i = 0; i < order.size(); ++i) {
-    arranged.source.axes[i] = task.source.axes[order[i]];
-    arranged.target.axes[i] = task.target.axes[order[i]];
-    if (order[i] == task.axis) {
+    arranged.source.axes[i] = problem.source.axes[order[i]];
+    arranged.target.axes[i] = problem.target.axes[order[i]];
+    if (order[i] == problem.axis) {
       side = &lines.inner;
     } else {
-      *side *= task.source.axes[order[i]].size;
+      *side *= problem.source.axes[order[i]].size;
     }
   }
-  const bool has_factors = task.multiplies || task.kind == FftKind::convolution;
-  for (std::size_t i = 1; has_factors && i < order.size(); ++i) arranged.factor_count *= task.target.axes[i].size;
+  const bool has_factors = problem.multiplies || problem.kind == FftKind::convolution;
+  for (std::size_t i = 1; has_factors && i < order.size(); ++i) arranged.factor_count *= problem.target.axes[i].size;
 
-  std::uint64_t numbers = lines.length * (task.source.is_complex ? 2 : 1);
-  if (task.source.is_complex != task.target.is_complex) {
+  std::uint64_t numbers = lines.length * (problem.source.is_complex ? 2 : 1);
+  if (problem.source.is_complex != problem.target.is_complex) {
     numbers = lines.length / 2 * 2 + 2;
-    FftAxis& real = (task.source.is_complex ? arranged.target : arranged.source).axes.back();
+    FftAxis& real = (problem.source.is_complex ? arranged.target : arranged.source).axes.back();
     // VkFFT leaves the padding of a line alone, so it needs no test. The copy that serves length 1 does not.
     if (real.count == real.size && lines.length > 1) real.count = numbers;
     real.size = numbers;

@@ -1,6 +1,6 @@
 #pragma once
 
-// What VkFFT is asked for and what it gives back. This is all that its translation unit knows of Scoria.
+// What a generator is asked for and what it gives back. This is all that VkFFT's translation unit knows of Scoria.
 
 #include <array>
 #include <cstdint>
@@ -43,38 +43,42 @@ struct VkfftSettings {
   std::uint32_t shared_memory = 0;
 };
 
-/// One dispatch.
-struct FftStep {
+/// One dispatch, which reads and writes the lines once.
+struct FftPass {
   std::string glsl;
   std::array<std::uint32_t, 3> groups{1, 1, 1};
-  /// For each binding, an index into FftProgram::buffers. The first two are the input and the output.
+  /// For each binding, an index into FftCode::buffers. The first two are the input and the output.
   std::vector<std::size_t> buffers;
+  /// Whether its elements are real numbers rather than complex ones.
+  bool loads_real = false;
+  bool stores_real = false;
 };
 
-struct FftProgram {
+/// What a generator makes of an FftLines.
+struct FftCode {
   /// The buffers that the caller supplies. The others are tables.
   enum Role : std::size_t { data, temporary, factors, first_table };
 
-  std::vector<FftStep> steps;
-  /// The bytes of each table that a step binds; empty otherwise.
+  std::vector<FftPass> passes;
+  /// The bytes of each table that a pass binds; empty otherwise.
   std::vector<std::string> buffers = std::vector<std::string>(first_table);
   std::uint64_t temporary_bytes = 0;
-  /// If there are no steps, why.
+  /// If there are no passes, why.
   std::string refusal;
 };
 
-/// Runs a program whose buffers are all tables, and updates them. VkFFT computes some of its tables by FFT.
-using FftRunner = std::function<void(FftProgram&)>;
+/// Runs code whose buffers are all tables, and updates them. VkFFT computes some of its tables by FFT.
+using FftRunner = std::function<void(FftCode&)>;
 
 #if defined(SCORIA_FFT_COMPILED)
-#define SCORIA_DETAIL_FFT_LINKAGE
+#define SCORIA_DETAIL_FFT_INLINE
 #else
-#define SCORIA_DETAIL_FFT_LINKAGE inline
+#define SCORIA_DETAIL_FFT_INLINE inline
 #endif
 
-/// Defined in vkfft/generate.hpp. With SCORIA_FFT_COMPILED, exactly one source file of the program includes that.
-SCORIA_DETAIL_FFT_LINKAGE FftProgram generate_with_vkfft(const FftLines& lines, const VkfftSettings& settings,
-                                                         std::uint32_t vendor, const VkPhysicalDeviceLimits& limits,
-                                                         std::uint64_t largest_temporary, const FftRunner& run);
+/// Defined in vkfft/generate.hpp.
+SCORIA_DETAIL_FFT_INLINE FftCode generate_with_vkfft(const FftLines& lines, const VkfftSettings& settings,
+                                                     std::uint32_t vendor, const VkPhysicalDeviceLimits& limits,
+                                                     std::uint64_t largest_temporary, const FftRunner& run);
 
 }  // namespace scoria::detail

@@ -5,14 +5,14 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <scoria/detail/fft/route.hpp>
+#include <scoria/detail/fft/decomposition.hpp>
 
 namespace scoria::detail {
 
 /// A convolution's arrays. Each is a window on the padded shape that is transformed.
-class ConvolutionRoutes {
+class ConvolutionDecomposer {
  public:
-  ConvolutionRoutes(const ConvolutionOptions& options, std::uint32_t number_bytes, bool is_complex)
+  ConvolutionDecomposer(const ConvolutionOptions& options, std::uint32_t number_bytes, bool is_complex)
       : correlate_(options.correlate), signal_(make_array(number_bytes, is_complex, options.shape, options.batch)) {
     const Shape& kernel = options.kernel_shape.empty() ? options.shape : options.kernel_shape;
     kernel_ = make_array(number_bytes, is_complex, kernel, 1);
@@ -41,11 +41,12 @@ class ConvolutionRoutes {
   [[nodiscard]] const Shape& output_shape() const noexcept { return output_shape_; }
 
   /// From the kernel to the factors that multiply a signal's spectrum.
-  [[nodiscard]] FftRoute for_kernel() const {
-    FftRoute route{kernel_, spectrum_.with_batch(1)};
-    for (std::size_t axis = rank(); axis > 0; --axis) add_forward(route, axis, FftPlace::target, route.target);
-    route.stages.back().scaling.conjugates_target = correlate_;
-    return route;
+  [[nodiscard]] Decomposition for_kernel() const {
+    Decomposition decomposition{kernel_, spectrum_.with_batch(1)};
+    for (std::size_t axis = rank(); axis > 0; --axis)
+      add_forward(decomposition, axis, FftBuffer::target, decomposition.target);
+    decomposition.transforms.back().scaling.conjugates_target = correlate_;
+    return decomposition;
   }
 
   /// Whether it is worth trying the forward transform, the product and the inverse of the first axis in one shader.
@@ -56,23 +57,23 @@ class ConvolutionRoutes {
            (has_columns ? length == next_fast_length(length) : std::has_single_bit(length));
   }
 
-  [[nodiscard]] FftRoute for_signal(bool fused) const {
-    FftRoute route{signal_, output_, works_in_place_};
-    for (std::size_t axis = rank(); axis > 1; --axis) add_forward(route, axis, FftPlace::scratch, spectrum_);
-    if (!fused) add_forward(route, 1, FftPlace::scratch, spectrum_).task.multiplies = true;
+  [[nodiscard]] Decomposition for_signal(bool fused) const {
+    Decomposition decomposition{signal_, output_, works_in_place_};
+    for (std::size_t axis = rank(); axis > 1; --axis) add_forward(decomposition, axis, FftBuffer::scratch, spectrum_);
+    if (!fused) add_forward(decomposition, 1, FftBuffer::scratch, spectrum_).problem.multiplies = true;
     for (std::size_t axis = 1; axis <= rank(); ++axis) {
       const double scale = 1 / static_cast<double>(signal_.axes[axis].size);
-      const FftPlace to = axis == rank() ? FftPlace::target : FftPlace::scratch;
+      const FftBuffer to = axis == rank() ? FftBuffer::target : FftBuffer::scratch;
       const FftArray& array = axis == rank() ? output_ : spectrum_;
       if (is_real_axis(axis)) {
-        add_stage_to_real(route, axis, scale);
+        add_axis_to_real(decomposition, axis, scale);
       } else if (fused && axis == 1) {
-        route.add(FftKind::convolution, axis, to, array, {});
+        decomposition.add(FftKind::convolution, axis, to, array, {});
       } else {
-        route.add(FftKind::complex, axis, to, array, {scale, true, true});
+        decomposition.add(FftKind::complex, axis, to, array, {scale, true, true});
       }
     }
-    return route;
+    return decomposition;
   }
 
  private:
@@ -95,8 +96,9 @@ class ConvolutionRoutes {
   [[nodiscard]] std::size_t rank() const noexcept { return signal_.axes.size() - 1; }
   [[nodiscard]] bool is_real_axis(std::size_t axis) const noexcept { return !signal_.is_complex && axis == rank(); }
 
-  FftStage& add_forward(FftRoute& route, std::size_t axis, FftPlace to, const FftArray& array) const {
-    return route.add(is_real_axis(axis) ? FftKind::real_to_complex : FftKind::complex, axis, to, array, {});
+  AxisTransform& add_forward(Decomposition& decomposition, std::size_t axis, FftBuffer to,
+                             const FftArray& array) const {
+    return decomposition.add(is_real_axis(axis) ? FftKind::real_to_complex : FftKind::complex, axis, to, array, {});
   }
 
   bool correlate_;

@@ -1,0 +1,6 @@
+#pragma once
+
+// Every definition of the FFT but VkFFT's.
+
+#include <scoria/detail/fft/convolution.ipp>
+#include <scoria/detail/fft/transforms.ipp>

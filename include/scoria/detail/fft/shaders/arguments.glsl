@@ -1,0 +1,31 @@
+// The push constants of every pass, the buffers that they point to, and complex arithmetic.
+
+#extension GL_EXT_buffer_reference : require
+#extension GL_EXT_buffer_reference_uvec2 : require
+
+layout(push_constant) uniform Arguments {
+  uvec2 source, target, factors, tables[4];
+  uvec2 source_sign, target_scale[2];  // A double, or a float and a zero.
+} arguments;
+
+layout(buffer_reference, std430, buffer_reference_align = INPUT_BYTES) readonly buffer Input { INPUT_TYPE at[]; };
+layout(buffer_reference, std430, buffer_reference_align = OUTPUT_BYTES) writeonly buffer Output { OUTPUT_TYPE at[]; };
+layout(buffer_reference, std430, buffer_reference_align = COMPLEX_BYTES) readonly buffer Factors { Complex at[]; };
+
+#if COMPLEX_BYTES == 16
+#define number(bits) packDouble2x32(bits)
+const Real root_two = 1.4142135623730950488lf;
+#else
+#define number(bits) uintBitsToFloat(bits.x)
+const Real root_two = 1.4142135623730950488;
+#endif
+
+Complex multiply(Complex a, Complex b) { return Complex(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); }
+
+uvec2 advance(uvec2 address, uint bytes) {
+  uint carry;
+  const uint low = uaddCarry(address.x, bytes, carry);
+  return uvec2(low, address.y + carry);
+}
+
+Complex load_factor(uint index) { return Factors(arguments.factors).at[index % FACTOR_COUNT]; }

@@ -1,0 +1,51 @@
+// The index of an element comes in two parts: in a dense array, accesses with one `base` share one address.
+
+Complex load_element(uint base, uint offset) {
+  uint index = base + offset;
+  LOCATE_INPUT
+#if INPUT_IS_DENSE
+  const Complex value = Complex(INPUT_VALUE(Input(advance(arguments.source, base * INPUT_BYTES)).at[offset]));
+#else
+  // Without a branch, so that a thread's loads can all be in flight at once.
+  Complex value = Complex(INPUT_VALUE(Input(arguments.source).at[exists ? at : 0])) * weight;
+  value.y = weight.y == 0 ? 0 : value.y;  // Also if it is not finite.
+#endif
+#if CONJUGATES
+  return exists ? Complex(value.x, value.y * number(arguments.source_sign)) : Complex(0);
+#else
+  return exists ? value : Complex(0);
+#endif
+}
+
+void store_element(uint base, uint offset, Complex value) {
+  uint index = base + offset;
+  LOCATE_OUTPUT
+  if (!exists) return;
+#if MULTIPLIES
+  value = multiply(value, load_factor(at));
+#endif
+#if SCALES
+  value *= Complex(number(arguments.target_scale[0]), number(arguments.target_scale[1]));
+#endif
+#if OUTPUT_IS_DENSE
+  Output(advance(arguments.target, base * OUTPUT_BYTES)).at[offset] = OUTPUT_TYPE(OUTPUT_VALUE(value));
+#else
+  Output(arguments.target).at[at] = OUTPUT_TYPE(OUTPUT_VALUE(value * weight));
+#endif
+}
+
+// A shader may take two neighbours of a real array for one complex number.
+#if INPUT_IS_PAIRED
+Complex load_input(uint index) { return Complex(load_element(0, 2 * index).x, load_element(0, 2 * index + 1).x); }
+#else
+#define load_input(index) INPUT_VALUE(load_element(0, index))
+#endif
+
+#if OUTPUT_IS_PAIRED
+void store_output(uint index, Complex value) {
+  store_element(0, 2 * index, value.xx);
+  store_element(0, 2 * index + 1, value.yy);
+}
+#else
+#define store_output(index, value) store_element(0, index, Complex(value))
+#endif

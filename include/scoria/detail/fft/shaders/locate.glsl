@@ -1,0 +1,18 @@
+// From an index into the dense array that a pass is written for, to the layout in memory.
+//
+// LOCATE_INPUT and LOCATE_OUTPUT are lists of the steps below, for each axis from the innermost on. They use up `index`,
+// and declare where its element is `at`, whether it `exists`, and its `weight`. `p` is the position on the current axis.
+
+#define BEGIN_WHOLE uint p, at = 0; Complex weight = Complex(1); const bool exists = true;
+#define BEGIN_PADDED uint p, at = 0; Complex weight = Complex(1); bool exists = true;
+
+#define INNER_AXIS(size) p = index % size; index /= size;
+#define OUTERMOST_AXIS p = index;
+#define WEIGH(position, factor) if (p == position) weight *= factor;
+#define ROLL(shift, size) p = (p + shift) % size;
+#define WINDOW(first, count) p -= first; exists = exists && p < count;
+#define STRIDE(elements) at += p * elements;
+
+#define ROOT_TWO Complex(root_two)
+#define ROOT_HALF Complex(root_two / 2)
+#define REAL_PART Complex(1, 0)

@@ -1,0 +1,19 @@
+#pragma once
+
+namespace scoria {
+
+/// What writes the shaders of an axis.
+enum class FftGenerator {
+  automatic,  ///< For each axis, the one that the device's row names.
+  stockham,   ///< Scoria's own, for every axis that it can do.
+  vkfft,      ///< VkFFT, for every axis that it can do.
+};
+
+/// How a plan is fitted to the device. Empty braces give the device's row.
+struct FftTuning {
+  FftGenerator generator = FftGenerator::automatic;
+
+  friend bool operator==(const FftTuning&, const FftTuning&) = default;
+};
+
+}  // namespace scoria
