@@ -7,11 +7,11 @@
 
 #include <scoria/algorithm/reduce.hpp>
 #include <scoria/algorithm/segments.hpp>
-#include <scoria/algorithm/tile_tuning.hpp>
 #include <scoria/command/commands.hpp>
 #include <scoria/detail/core/linkage.hpp>
 #include <scoria/detail/dispatch/bytes.hpp>
 #include <scoria/sort/options.hpp>
+#include <scoria/sort/top_k_tuning.hpp>
 
 namespace scoria {
 
@@ -22,18 +22,6 @@ struct TopKOptions {
   Span<const std::uint32_t> count = {};
   /// At least `scratch_bytes` bytes at a multiple of 16, with any contents. Empty: taken from the list.
   Span<std::byte> scratch = {};
-};
-
-/// Each tile has at least 64 items in all, and at most 32,768.
-struct TopKTuning {
-  /// Of a workgroup that takes a segment alone, which it can up to a k of an eighth of the tile, less 2.
-  TileTuning segment = {128, 16};
-  /// The same where the segments are on average no longer than this tile.
-  TileTuning short_segment = {128, 8};
-  /// Of the workgroups that share the input.
-  TileTuning shared = {128, 4};
-  /// How many workgroups share the candidates for a larger k.
-  std::uint32_t groups = 1024;
 };
 
 namespace detail {

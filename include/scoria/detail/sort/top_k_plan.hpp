@@ -6,8 +6,10 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <scoria/algorithm/segments.hpp>
 #include <scoria/detail/algorithm/tile_kernel.hpp>
-#include <scoria/sort/top_k.hpp>
+#include <scoria/sort/options.hpp>
+#include <scoria/sort/top_k_tuning.hpp>
 
 namespace scoria::detail {
 
