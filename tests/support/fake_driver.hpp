@@ -57,6 +57,8 @@ struct FakeDevice {
   /// All of their queues feed one real queue, so a wait must be submitted after its signal.
   std::vector<FakeFamily> families{};
   std::vector<FakeMemoryType> memory_types{};
+  /// Gives allocations above maxMemoryAllocationSize, as a driver may.
+  bool exceeds_promise = false;
 };
 
 struct FakeOptions {

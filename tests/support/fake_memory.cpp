@@ -27,8 +27,8 @@ bool has_room(VkDevice device, const VkMemoryAllocateInfo& info) {
   }
   check_limit("maxMemoryAllocationCount", count, physical.limits.maxMemoryAllocationCount);
   check_limit("the heap's size", info.allocationSize, physical.memory.memoryHeaps[heap].size);
-  return info.allocationSize <= physical.largest_allocation && in_all <= state().memory_limit &&
-         in_heap <= physical.memory.memoryHeaps[heap].size;
+  return (physical.spec->exceeds_promise || info.allocationSize <= physical.largest_allocation) &&
+         in_all <= state().memory_limit && in_heap <= physical.memory.memoryHeaps[heap].size;
 }
 
 VkResult VKAPI_CALL allocate(VkDevice device, const VkMemoryAllocateInfo* asked, const VkAllocationCallbacks* callbacks,

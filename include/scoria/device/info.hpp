@@ -54,12 +54,14 @@ struct DeviceInfo {
   VkSubgroupFeatureFlags subgroup_operations = 0;  ///< In compute shaders.
 
   VkPhysicalDeviceLimits limits{};
-  VkDeviceSize largest_allocation = 0;
+  VkDeviceSize largest_allocation = 0;  ///< What the driver promises. It may give more.
   VkPhysicalDeviceMemoryProperties memory{};
   std::vector<MemoryHeap> heaps;
   std::vector<VkQueueFamilyProperties> queue_families;
   std::vector<std::string> extensions;
   FeatureSet features;
+  /// `maxBufferSize` in whole words, or `largest_allocation` where the driver does not tell it.
+  VkDeviceSize largest_buffer = 0;
 
   [[nodiscard]] bool has(Feature feature) const noexcept { return features.contains(feature); }
   [[nodiscard]] bool has_extension(std::string_view extension) const;

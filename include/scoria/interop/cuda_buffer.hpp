@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <concepts>
 #include <memory>
 #include <utility>
@@ -131,9 +132,9 @@ class CudaBuffer : public Buffer<T> {
   static VkDeviceSize checked_bytes(const DeviceInfo& info, std::integral auto count) {
     const VkDeviceSize bytes = detail::checked_multiply(
         detail::checked_cast<std::size_t>(count, "A CudaBuffer's element count"), sizeof(T), "A CudaBuffer's size");
-    if (bytes > info.largest_allocation) {
+    if (const VkDeviceSize most = (std::min)(info.largest_allocation, info.largest_buffer); bytes > most) {
       detail::fail(ErrorKind::out_of_memory, "Creating a CudaBuffer of ", bytes, " bytes failed: \"", info.name,
-                   "\" allocates at most ", info.largest_allocation, " at once. Split the data.");
+                   "\" allocates at most ", most, " at once. Split the data.");
     }
     return detail::round_up<VkDeviceSize>(bytes == 0 ? 1 : bytes, 4);
   }

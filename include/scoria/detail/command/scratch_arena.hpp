@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -17,13 +18,14 @@ namespace scoria::detail {
 class ScratchArena {
  public:
   explicit ScratchArena(const DeviceInfo& device) noexcept
-      : largest_(device.largest_allocation / alignment * alignment), buffers_(alignment, smallest_buffer, largest_) {}
+      : promised_((std::min)(device.largest_allocation, device.largest_buffer)),
+        buffers_(alignment, smallest_buffer, promised_) {}
 
   [[nodiscard]] Span<std::byte> take(const Device& device, VkDeviceSize bytes) {
     if (bytes == 0) return {};
-    if (bytes > largest_) {
-      fail(ErrorKind::out_of_memory, "Taking ", bytes, " bytes of scratch failed: \"", device.info().name,
-           "\" allocates at most ", largest_, " at once. Work in smaller pieces.");
+    if (const VkDeviceSize largest = device.info().largest_buffer / alignment * alignment; bytes > largest) {
+      fail(ErrorKind::out_of_memory, "Taking ", bytes, " bytes of scratch failed: on \"", device.info().name,
+           "\" a buffer holds at most ", largest, ". Work in smaller pieces.");
     }
     auto lease =
         buffers_.take(bytes, [&](VkDeviceSize size) { return make_buffer(device, size, {.name = "scratch"}); });
@@ -36,7 +38,7 @@ class ScratchArena {
     AllocationRequest request = memory_request(*record);
     const VkMemoryRequirements needs = request.requirements;
     auto& space =
-        images_.try_emplace({needs.memoryTypeBits, needs.alignment}, needs.alignment, 0, largest_).first->second;
+        images_.try_emplace({needs.memoryTypeBits, needs.alignment}, needs.alignment, 0, promised_).first->second;
     auto lease = space.take(needs.size, [&](VkDeviceSize size) {
       request.requirements.size = size;
       return std::make_shared<ImageBlock>(ImageBlock{std::make_shared<OwnedAllocation>(device.state(), request)});
@@ -54,7 +56,7 @@ class ScratchArena {
   static constexpr VkDeviceSize alignment = 256;
   static constexpr VkDeviceSize smallest_buffer = VkDeviceSize{64} << 10U;
 
-  VkDeviceSize largest_;
+  VkDeviceSize promised_;
   ScratchSpace<const BufferOwner> buffers_;
   /// By memory types and alignment.
   std::map<std::pair<std::uint32_t, VkDeviceSize>, ScratchSpace<ImageBlock>> images_;

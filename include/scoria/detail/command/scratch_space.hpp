@@ -24,7 +24,7 @@ class ScratchSpace {
     VkDeviceSize offset = 0;
   };
 
-  /// Blocks have from `smallest` to `largest` bytes.
+  /// Blocks have at least `smallest` bytes, and more than `largest` only if one request needs it.
   ScratchSpace(VkDeviceSize alignment, VkDeviceSize smallest, VkDeviceSize largest) noexcept
       : alignment_(alignment), smallest_(smallest), largest_(largest) {}
 

@@ -105,6 +105,7 @@ SCORIA_DETAIL_INLINE std::string to_string(const DeviceInfo& info) {
          detail::mebibytes(heap.bytes) + (heap.budget ? ", budget " + detail::mebibytes(*heap.budget) : ""));
   }
   line("largest allocation", detail::mebibytes(info.largest_allocation));
+  line("largest buffer", detail::mebibytes(info.largest_buffer));
   line("features", detail::feature_list(info, ""));
   line("extensions", concat(info.extensions.size()));
   return text;
@@ -136,6 +137,7 @@ SCORIA_DETAIL_INLINE std::string to_json(const DeviceInfo& info) {
   json.number("address_bits", info.address_bits);
   json.list("heaps", detail::heaps_json(info));
   json.number("largest_allocation", info.largest_allocation);
+  json.number("largest_buffer", info.largest_buffer);
   json.list("features", detail::feature_list(info, "\""));
   std::string extensions;
   for (const std::string& name : info.extensions) detail::append_item(extensions, detail::json_string(name));

@@ -85,6 +85,16 @@ template <class Properties>
   return properties;
 }
 
+[[nodiscard]] inline VkDeviceSize read_largest_buffer(const InstanceFunctions& vk, VkPhysicalDevice device,
+                                                      const DeviceInfo& info) {
+  VkDeviceSize bytes = info.largest_allocation;
+  if (info.api_version >= VK_API_VERSION_1_3 || info.has_extension(VK_KHR_MAINTENANCE_4_EXTENSION_NAME)) {
+    constexpr VkStructureType type = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_PROPERTIES;
+    bytes = read_extension<VkPhysicalDeviceMaintenance4Properties>(vk, device, type).maxBufferSize;
+  }
+  return bytes / 4 * 4;
+}
+
 [[nodiscard]] inline std::optional<std::uint32_t> read_compute_units(const InstanceFunctions& vk,
                                                                      VkPhysicalDevice device, const DeviceInfo& info) {
   std::uint32_t units = 0;
@@ -179,6 +189,7 @@ inline void read_memory(const InstanceFunctions& vk, VkPhysicalDevice device, De
   if (info.api_version >= VK_API_VERSION_1_2) {
     info.features = read_features(vk, device, info);
     read_properties(vk, device, info);
+    info.largest_buffer = read_largest_buffer(vk, device, info);
   }
   if (info.has(Feature::buffer_device_address)) info.address_bits = 8 * sizeof(VkDeviceAddress);
   read_chip(vk, device, info);

@@ -71,14 +71,31 @@ inline void read_address(BufferRecord& record) {
   record.address = record.device->vk.vkGetBufferDeviceAddress(record.device->handle.get(), &info);
 }
 
+/// Also asks for more than the driver promises, which some give.
+[[nodiscard]] inline OwnedAllocation allocate_for(const BufferRecord& record, Memory memory) {
+  DeviceState& device = *record.device;
+  AllocationRequest request{.memory = memory};
+  device.vk.vkGetBufferMemoryRequirements(device.handle.get(), record.buffer.get(), &request.requirements);
+  try {
+    return {device, request};
+  } catch (const Error& error) {
+    const DeviceInfo& info = device.info();
+    if (error.kind() != ErrorKind::out_of_memory || request.requirements.size <= info.largest_allocation) throw;
+    throw Error(error.kind(),
+                concat("Creating ", record.label(), " failed. ", error.what(), " \"", info.name, "\" promises at most ",
+                       info.largest_allocation, " bytes at once. Split the data."),
+                error.result());
+  }
+}
+
 [[nodiscard]] inline std::shared_ptr<BufferRecord> create_buffer(DeviceState& device, VkDeviceSize bytes,
                                                                  const BufferOptions& options) {
   auto record = std::make_shared<BufferRecord>();
   record->device = &device;
   record->name = options.name;
-  if (bytes > device.info().largest_allocation) {
-    fail(ErrorKind::out_of_memory, "Creating ", record->label(), " of ", bytes, " bytes failed: \"", device.info().name,
-         "\" allocates at most ", device.info().largest_allocation, " at once. Split the data.");
+  if (bytes > device.info().largest_buffer) {
+    fail(ErrorKind::out_of_memory, "Creating ", record->label(), " of ", bytes, " bytes failed: on \"",
+         device.info().name, "\" a buffer holds at most ", device.info().largest_buffer, ". Split the data.");
   }
   record->usage = options.usage | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
                   VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
@@ -93,9 +110,7 @@ inline void read_address(BufferRecord& record) {
     info.pQueueFamilyIndices = device.families.data();
   }
   record->buffer = device.create(device.vk.vkCreateBuffer, device.vk.vkDestroyBuffer, info, "vkCreateBuffer");
-  AllocationRequest request{.memory = options.memory};
-  device.vk.vkGetBufferMemoryRequirements(device.handle.get(), record->buffer.get(), &request.requirements);
-  record->allocation = OwnedAllocation(device, request);
+  record->allocation = allocate_for(*record, options.memory);
   const Allocation& memory = record->allocation.get();
   check(device.vk.vkBindBufferMemory(device.handle.get(), record->buffer.get(), memory.memory, memory.offset),
         "vkBindBufferMemory");
