@@ -71,6 +71,8 @@ class UntypedHistogram {
   HistogramTuning tuning_;
   Kernel prepare_;
   Kernel count_;
+  /// For more bins than shared memory holds; bytes need none.
+  std::optional<Kernel> count_many_;
 };
 
 }  // namespace detail

@@ -58,7 +58,10 @@ SCORIA_DETAIL_INLINE UntypedHistogram::UntypedHistogram(const Device& device, Nu
     : type_(type),
       tuning_(histogram_tuning(device, tuning)),
       prepare_(device, spirv::histogram_edges, tile_kernel("histogram edges", tuning_.tile, type)),
-      count_(device, spirv::histogram, tile_kernel("histogram", tuning_.tile, type, tuning_.shared_counters)) {}
+      count_(device, spirv::histogram, tile_kernel("histogram", tuning_.tile, type, tuning_.shared_counters)) {
+  if (type.bytes != 1)
+    count_many_.emplace(device, spirv::histogram, tile_kernel("histogram of many", tuning_.tile, type));
+}
 
 SCORIA_DETAIL_INLINE void UntypedHistogram::even(Commands& cmd, const ConstBytes& in, const Segments* rows,
                                                  const Span<std::uint32_t>& counts,
@@ -123,7 +126,8 @@ SCORIA_DETAIL_INLINE void UntypedHistogram::count(Commands& cmd, const Job& job,
   const std::uint32_t copies =
       std::bit_floor((std::min)({tuning_.shared_counters / used, divide_up(job.row_length / parts, used), 32U}));
   const BinEstimate guess = estimate != nullptr ? *estimate : BinEstimate{};
-  count_(cmd, grid_for(cmd.device(), std::uint64_t{job.rows} * parts), reads(job.in), reads(edges), updates(job.counts),
+  const Kernel& kernel = copies != 0 ? count_ : *count_many_;
+  kernel(cmd, grid_for(cmd.device(), std::uint64_t{job.rows} * parts), reads(job.in), reads(edges), updates(job.counts),
          reads(job.count), job.capacity, job.row_length, job.rows, parts, job.counters / job.rows, bins,
          estimate != nullptr ? 1U : 0U, copies, guess.origin, guess.scale, guess.certainty);
 }

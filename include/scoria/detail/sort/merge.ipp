@@ -10,17 +10,22 @@
 
 namespace scoria::detail {
 
-/// No row is measured. A tile is at most 15 KiB.
-[[nodiscard]] inline TileTuning merge_tuning(const DeviceInfo& info, NumberType key) {
-  return tuning_row<TileTuning>(
-      info, {{{Architecture::cpu}, {64, 5}}, {any_device_with(256), {256, key.is_wide() ? 7U : 15U}}}, {128, 11});
+/// No row is measured. A tile is at most 15 KiB, and values take registers.
+[[nodiscard]] inline TileTuning merge_tuning(const DeviceInfo& info, NumberType key, bool has_values) {
+  return tuning_row<TileTuning>(info,
+                                {{{Architecture::cpu}, {64, 5}},
+                                 {any_device_with(256),
+                                  {256, key.is_wide() ? 7U
+                                        : has_values  ? 11U
+                                                      : 15U}}},
+                                {128, 11});
 }
 
 SCORIA_DETAIL_INLINE UntypedMerge::UntypedMerge(const Device& device, NumberType key, std::uint32_t value_bytes,
                                                 const std::optional<TileTuning>& tuning)
     : key_(key),
       value_bytes_(value_bytes),
-      tuning_(tuning.value_or(merge_tuning(device.info(), key))),
+      tuning_(tuning.value_or(merge_tuning(device.info(), key, value_bytes != 0))),
       kernel_(device, spirv::merge_path, tile_kernel("merge", tuning_, key, value_bytes / 4)) {}
 
 SCORIA_DETAIL_INLINE void UntypedMerge::record(Commands& cmd, const Input& a, const Input& b, const Bytes& keys,

@@ -1,14 +1,15 @@
 #version 460
 // Counts elements by bin. Of even bins, float arithmetic finds an element's unless it lies too near an edge; then, as
 // for the caller's edges, keys are compared. A workgroup counts in shared memory if the bins fit, in as many copies as
-// do, and a thread adds a run of one bin at once, so equal elements do not queue for one counter.
+// do. In device memory a thread adds a run of one bin at once, so equal elements do not queue for one counter.
 #extension GL_GOOGLE_include_directive : require
 
 #include "scoria/detail/algorithm/shaders/element.glsl"
 #include "scoria/shaders/group.glsl"
 
 layout(constant_id = 2) const uint ITEMS = 4u;  // 16-byte loads a thread, at most 4
-layout(constant_id = 4) const uint SHARED_WORDS = 4096u;
+layout(constant_id = 4) const uint SHARED_WORDS = 4096u;  // 0 to count in device memory
+const bool IN_SHARED = SHARED_WORDS != 0u;
 const uint PACKET = 16u / KEY_BYTES;
 const uint TILE = THREADS * ITEMS;  // in packets
 
@@ -27,7 +28,7 @@ layout(push_constant) uniform Arguments {
   uint row_stride;  // of the counts
   uint bins;        // that an element can reach
   uint is_even;     // then `edges` is a table of ordered keys
-  uint copies;      // of the counters in shared memory: a power of two, or 0
+  uint copies;      // of the counters in shared memory: a power of two
   // An element's place, in bins, is (x - origin) * scale; for integers, x counts from the least that is in range.
   float origin;
   float scale;
@@ -58,7 +59,7 @@ float as_float(Key bits) {
   return uintBitsToFloat(bits.y & SIGN | rebased << 3u | bits.x >> 29u);
 }
 
-// Of an element in range.
+// An integer must be in range.
 float place_of(Key bits) {
   float x;
   if (KIND == FLOATING) {
@@ -95,46 +96,48 @@ uint exact_bin(Key bits) {
   return bin;
 }
 
-shared uint counters[SHARED_WORDS];
-uint run_counter = NOWHERE;
+shared uint counters[IN_SHARED ? SHARED_WORDS : 1u];
+uint run_bin = 0u;
 uint run_length = 0u;
 
 void add_to_counts(uint bin, uint amount) { atomicAdd(Words(advance(row_counts, bin, 4u)).at[0], amount); }
 
 void end_run() {
-  if (run_counter == NOWHERE) return;
-  if (BY_VALUE || copies != 0u) {
-    atomicAdd(counters[run_counter * copies + (THREAD & (copies - 1u))], run_length);
-  } else {
-    add_to_counts(run_counter, run_length);
-  }
+  if (run_length != 0u) add_to_counts(run_bin, run_length);
+  run_length = 0u;
 }
 
 void tally(uint counter) {
-  if (counter != run_counter) {
-    end_run();
-    run_counter = counter;
-    run_length = 0u;
+  if (IN_SHARED) {
+    atomicAdd(counters[counter * copies + (THREAD & (copies - 1u))], 1u);
+    return;
   }
+  if (counter != run_bin) end_run();
+  run_bin = counter;
   ++run_length;
 }
 
 void tally_exactly(Address elements, uint index) {
   const Key bits = load_bits(elements, index, KEY_BYTES);
-  tally(BY_VALUE ? bits.x : exact_bin(bits));
+  const uint counter = BY_VALUE ? bits.x : exact_bin(bits);
+  if (counter != NOWHERE) tally(counter);
 }
 
-// Returns whether the element's counter was certain.
+// Returns whether that settles the element. A float's place is checked by its bits, so a NaN is never inside.
 bool tally_quickly(Key bits) {
   if (BY_VALUE) {
     tally(bits.x);
     return true;
   }
-  const bool counts_somewhere = is_in_range(ordered(bits));
   const float place = place_of(bits);
-  const bool is_certain = abs(fract(place) - 0.5) < certainty;
-  tally(counts_somewhere && is_certain ? min(uint(place), bins - 1u) : NOWHERE);
-  return is_certain || !counts_somewhere;
+  const float middle = 0.5 * float(bins);
+  const bool is_inside =
+      KIND == FLOATING ? floatBitsToUint(place) < floatBitsToUint(float(bins)) : is_in_range(ordered(bits));
+  const bool is_outside =
+      KIND == FLOATING ? all(bvec2(certainty > 0.0, abs(place - middle) > middle + 0.5)) : !is_inside;
+  const bool is_certain = all(bvec2(is_inside, abs(fract(place) - 0.5) < certainty));
+  if (is_certain) tally(KIND == FLOATING ? uint(place) : min(uint(place), bins - 1u));
+  return is_certain || is_outside;
 }
 
 void tally_tile(Address packets) {
@@ -181,7 +184,7 @@ void main() {
   if (row >= rows || row * row_length >= count) return;
   row_counts = advance(counts, row * row_stride, 4u);
   load_range();
-  const uint used = BY_VALUE ? 256u : copies != 0u ? bins : 0u;
+  const uint used = BY_VALUE ? 256u : IN_SHARED ? bins : 0u;
   for (uint i = THREAD; i < used * copies; i += THREADS) counters[i] = 0u;
   barrier();
   tally_row(advance(source, row * row_length, KEY_BYTES), min(row_length, count - row * row_length),
