@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include <scoria/detail/device/instance_state.hpp>
 #include <scoria/fft.hpp>
 
 #include "fft/peers.hpp"
