@@ -10,7 +10,11 @@ foreach(component IN ITEMS scoria glsl fft)
   endif()
 endforeach()
 
-option(SCORIA_PRECOMPILE_LIBRARY "Precompile scoria.hpp too: faster for a full build, slower while editing it" OFF)
+# Both make a full build faster, and one after an edit slower.
+option(SCORIA_PRECOMPILE_LIBRARY "Precompile scoria.hpp too" OFF)
+option(SCORIA_UNITY_TESTS "Compile each folder of tests as one file" OFF)
+set(CMAKE_UNITY_BUILD ${SCORIA_UNITY_TESTS})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")

@@ -2,12 +2,16 @@
 
 function(scoria_add_building_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
-  set_tests_properties(${name} PROPERTIES LABELS building TIMEOUT 1200 ENVIRONMENT JOBS=1)
+  set_tests_properties(${name} PROPERTIES LABELS building TIMEOUT 1200
+    ENVIRONMENT "JOBS=1;CCACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/ccache")
 endfunction()
 
 foreach(way IN ITEMS moved_prefix archive refusals subdirectory fetch_content compiler_line pkg_config hosts)
   scoria_add_building_test(packaging.${way} "${CMAKE_CURRENT_SOURCE_DIR}/run" ${way})
 endforeach()
+# The first of each kind fills the cache for the others: see run.
+set_tests_properties(packaging.archive PROPERTIES DEPENDS packaging.moved_prefix)
+set_tests_properties(packaging.fetch_content packaging.hosts PROPERTIES DEPENDS packaging.subdirectory)
 foreach(toolchain IN ITEMS gcc clang mingw)
   scoria_add_building_test(headers.${toolchain} "${PROJECT_SOURCE_DIR}/scripts/check-headers" ${toolchain})
 endforeach()

@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.21)
 project(hosts LANGUAGES CXX)
 enable_testing()
 
-add_subdirectory(scoria)
+add_subdirectory(third_party/scoria)
 find_package(Vulkan REQUIRED)
 
 function(add_host name source)
