@@ -6,7 +6,7 @@
 
 #include <scoria/core/timeout.hpp>
 #include <scoria/detail/core/linkage.hpp>
-#include <scoria/detail/device/resource.hpp>
+#include <scoria/detail/device/time_point.hpp>
 #include <scoria/device/device.hpp>
 #include <scoria/device/semaphore_point.hpp>
 

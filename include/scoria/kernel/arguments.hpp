@@ -47,13 +47,12 @@ concept KernelArgument =
 
 namespace detail {
 
-class Descriptors;
 class Dispatch;
 
 /// Hands the arguments of a call to its Dispatch, one after another, without their types.
 class Arguments {
  public:
-  explicit Arguments(Dispatch& dispatch) noexcept : dispatch_(dispatch) {}
+  explicit Arguments(Dispatch& dispatch) noexcept;
 
   template <KernelArgument... T>
   void take(const T&... arguments) {
@@ -103,10 +102,9 @@ class Arguments {
   void bind(const Sampler& sampler) const;
   [[nodiscard]] VkDeviceAddress address_of(const BufferAccess& use) const;
 
-  [[nodiscard]] Descriptors& descriptors() const noexcept;
-
   Dispatch& dispatch_;
-  std::size_t position_ = 0;
+  /// Descriptors::argument.
+  std::size_t& position_;
   const PushValue* next_value_ = nullptr;
   std::byte* packed_ = nullptr;
 };

@@ -10,7 +10,6 @@
 #include <scoria/detail/core/handle.hpp>
 #include <scoria/detail/core/linkage.hpp>
 #include <scoria/detail/core/size.hpp>
-#include <scoria/detail/device/resource.hpp>
 #include <scoria/device/device.hpp>
 #include <scoria/query/kinds.hpp>
 
@@ -21,10 +20,10 @@ inline constexpr std::uint32_t query_pool_limit = 1U << 24U;
 
 namespace detail {
 
-struct QueryPoolRecord : Resource {
-  Handle<VkQueryPool> pool;
-  std::uint32_t size = 0;
-};
+struct QueryPoolRecord;
+
+[[nodiscard]] std::shared_ptr<QueryPoolRecord> make_query_pool_record();
+[[nodiscard]] Handle<VkQueryPool>& pool_of(QueryPoolRecord& record) noexcept;
 
 /// Where the device allows it, the queries start out reset.
 [[nodiscard]] Handle<VkQueryPool> create_query_pool(const DeviceState& device, const VkQueryPoolCreateInfo& info);
@@ -40,8 +39,9 @@ struct QueryPoolRecord : Resource {
 
 [[nodiscard]] Handle<VkQueryPool> own_query_pool(const DeviceState& device, VkQueryPool pool) noexcept;
 
-/// Whether the submitted work that uses the pool has finished, after waiting for it if `wait`.
-bool is_written(DeviceState& device, const QueryPoolRecord& pool, bool wait);
+/// Whether the submitted work that uses the pool has finished.
+[[nodiscard]] bool is_written(DeviceState& device, const QueryPoolRecord& pool);
+void wait_until_written(DeviceState& device, const QueryPoolRecord& pool);
 
 }  // namespace detail
 
@@ -58,7 +58,7 @@ class QueryPool {
 
   template <std::integral Count>
   QueryPool(const Device& device, Count count, const Kind& kind = {}) : QueryPool(std::in_place, device, count, kind) {
-    record_->pool = detail::create_query_pool(device.state(), reader_, size());
+    detail::pool_of(*record_) = detail::create_query_pool(device.state(), reader_, size());
   }
 
   /// Uses the host's pool, which must outlive all work recorded on it.
@@ -66,14 +66,14 @@ class QueryPool {
   [[nodiscard]] static QueryPool wrap(const Device& device, VkQueryPool pool, Count count, const Kind& kind = {}) {
     if (pool == VK_NULL_HANDLE) detail::fail(ErrorKind::invalid_argument, "The host's VkQueryPool is null.");
     QueryPool wrapped(std::in_place, device, count, kind);
-    wrapped.record_->pool = detail::Handle<VkQueryPool>(pool);
+    detail::pool_of(*wrapped.record_) = detail::Handle<VkQueryPool>(pool);
     return wrapped;
   }
   /// Takes the host's pool over and destroys it in the end.
   template <std::integral Count>
   [[nodiscard]] static QueryPool adopt(const Device& device, VkQueryPool pool, Count count, const Kind& kind = {}) {
     QueryPool adopted = wrap(device, pool, count, kind);
-    adopted.record_->pool = detail::own_query_pool(device.state(), pool);
+    detail::pool_of(*adopted.record_) = detail::own_query_pool(device.state(), pool);
     return adopted;
   }
 
@@ -83,23 +83,26 @@ class QueryPool {
     record_ = std::move(other.record_);  // First, while its device lives.
     device_ = other.device_;
     reader_ = std::move(other.reader_);
+    size_ = other.size_;
     return *this;
   }
 
-  [[nodiscard]] std::uint32_t size() const noexcept { return record_ ? record_->size : 0; }
-  [[nodiscard]] VkQueryPool handle() const noexcept { return record_ ? record_->pool.get() : VK_NULL_HANDLE; }
+  [[nodiscard]] std::uint32_t size() const noexcept { return record_ ? size_ : 0; }
+  [[nodiscard]] VkQueryPool handle() const noexcept {
+    return record_ ? detail::pool_of(*record_).get() : VK_NULL_HANDLE;
+  }
   [[nodiscard]] const Device& device() const noexcept { return device_; }
 
   /// Waits for the work submitted through a Queue that uses this pool; for a host's command buffer, wait yourself.
   /// Empty if the query has not been written since its reset.
   [[nodiscard]] std::optional<Result> result(std::uint32_t index) const {
-    detail::is_written(device_.state(), *record(device_, index, 1), true);
+    detail::wait_until_written(device_.state(), *record(device_, index, 1));
     return reader_.read(device_.state(), handle(), index);
   }
 
   /// Does not wait: also empty while that work is unfinished, so an earlier use's result is never taken for this one's.
   [[nodiscard]] std::optional<Result> try_result(std::uint32_t index) const {
-    if (!detail::is_written(device_.state(), *record(device_, index, 1), false)) return std::nullopt;
+    if (!detail::is_written(device_.state(), *record(device_, index, 1))) return std::nullopt;
     return reader_.read(device_.state(), handle(), index);
   }
 
@@ -145,14 +148,15 @@ class QueryPool {
 
  private:
   QueryPool(std::in_place_t /*tag*/, const Device& device, std::integral auto count, const Kind& kind)
-      : device_(device), reader_(device.state(), kind), record_(std::make_shared<detail::QueryPoolRecord>()) {
-    record_->size = detail::checked_cast<std::uint32_t>(count, "A query pool's size");
+      : device_(device), reader_(device.state(), kind), record_(detail::make_query_pool_record()) {
+    size_ = detail::checked_cast<std::uint32_t>(count, "A query pool's size");
     if (count == 0) detail::fail(ErrorKind::invalid_argument, "A query pool needs at least one query.");
   }
 
   Device device_;
   detail::QueryReader<Kind> reader_;
   std::shared_ptr<detail::QueryPoolRecord> record_;
+  std::uint32_t size_ = 0;
 };
 
 }  // namespace scoria

@@ -13,6 +13,7 @@
 #include <scoria/detail/command/observer.ipp>
 #include <scoria/detail/command/scratch_arena.hpp>
 #include <scoria/detail/command/tracker.hpp>
+#include <scoria/detail/query/query_pool_record.hpp>
 
 namespace scoria {
 

@@ -103,16 +103,7 @@ class Scheduler {
 
   /// False if the time ran out first.
   bool wait(TimePoint point, std::chrono::nanoseconds timeout = forever) {
-    using Clock = std::chrono::steady_clock;
-    const Clock::time_point start = Clock::now();
-    bool done = passed(point);
-    while (!done && Clock::now() - start < (std::min)(poll_, timeout)) done = passed(point);
-    if (!done && timeout > poll_ && check(sleep_until(point, timeout - poll_), "vkWaitSemaphores") == VK_SUCCESS) {
-      // A wait may succeed because the device was lost.
-      Timeline& timeline = timelines_[point.queue];
-      note_finished(timeline, (std::max)(read_counter(timeline), point.value));
-      done = true;
-    }
+    const bool done = reach(point, timeout);
     release_finished();
     return done;
   }
@@ -141,7 +132,7 @@ class Scheduler {
 
   /// Waits for the queue's work, and until what that held has been released, by whichever thread.
   void drain(std::uint32_t queue) {
-    wait({queue, timelines_[queue].submitted});
+    reach({queue, timelines_[queue].submitted}, forever);
     const std::lock_guard turn(releasing_);
     release_finished();
   }
@@ -174,6 +165,21 @@ class Scheduler {
   }
 
  private:
+  /// Polls, then sleeps. It releases nothing.
+  bool reach(TimePoint point, std::chrono::nanoseconds timeout) {
+    using Clock = std::chrono::steady_clock;
+    const Clock::time_point start = Clock::now();
+    bool done = passed(point);
+    while (!done && Clock::now() - start < (std::min)(poll_, timeout)) done = passed(point);
+    if (!done && timeout > poll_ && check(sleep_until(point, timeout - poll_), "vkWaitSemaphores") == VK_SUCCESS) {
+      // A wait may succeed because the device was lost.
+      Timeline& timeline = timelines_[point.queue];
+      note_finished(timeline, (std::max)(read_counter(timeline), point.value));
+      done = true;
+    }
+    return done;
+  }
+
   template <class Use>
   static VkResult with_host_lock(const HostQueue& queue, Use use) {
     if (queue.lock) queue.lock();

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <memory>
+
 #include <scoria/detail/device/state.hpp>
+#include <scoria/detail/query/query_pool_record.hpp>
 #include <scoria/query/query_pool.hpp>
 
 namespace scoria::detail {
@@ -22,10 +25,18 @@ SCORIA_DETAIL_INLINE Handle<VkQueryPool> own_query_pool(const DeviceState& devic
   return device.own(pool, device.vk.vkDestroyQueryPool);
 }
 
-SCORIA_DETAIL_INLINE bool is_written(DeviceState& device, const QueryPoolRecord& pool, bool wait) {
-  if (!wait) return device.scheduler.is_written(pool);
+SCORIA_DETAIL_INLINE std::shared_ptr<QueryPoolRecord> make_query_pool_record() {
+  return std::make_shared<QueryPoolRecord>();
+}
+
+SCORIA_DETAIL_INLINE Handle<VkQueryPool>& pool_of(QueryPoolRecord& record) noexcept { return record.pool; }
+
+SCORIA_DETAIL_INLINE bool is_written(DeviceState& device, const QueryPoolRecord& pool) {
+  return device.scheduler.is_written(pool);
+}
+
+SCORIA_DETAIL_INLINE void wait_until_written(DeviceState& device, const QueryPoolRecord& pool) {
   device.scheduler.wait_for_host(pool, false);
-  return true;
 }
 
 }  // namespace scoria::detail
