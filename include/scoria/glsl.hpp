@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <scoria/core/error.hpp>
+#include <scoria/detail/core/linkage.hpp>
 #include <scoria/pipeline/glsl_options.hpp>
 
 namespace scoria {
@@ -36,10 +37,6 @@ struct CompiledFile {
 
 }  // namespace scoria
 
-// With SCORIA_GLSL_COMPILED, exactly one source file of the program includes the definitions.
-#if defined(SCORIA_GLSL_COMPILED)
-#define SCORIA_DETAIL_GLSL_INLINE
-#else
-#define SCORIA_DETAIL_GLSL_INLINE inline
+#if SCORIA_DETAIL_GLSL_WITH_DEFINITIONS
 #include <scoria/detail/glsl/glsl.ipp>
 #endif

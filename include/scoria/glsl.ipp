@@ -1,4 +1,4 @@
-// With SCORIA_GLSL_COMPILED, one source file of the program includes this for the definitions behind glsl.hpp.
 #pragma once
 
-#include <scoria/detail/glsl/glsl.ipp>
+// Another name for this:
+#include <scoria/glsl/implementation.hpp>

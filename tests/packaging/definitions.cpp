@@ -1,4 +1,4 @@
-// All that a build without CMake can compile once.
+// All that a build without CMake can compile once, by the older names. cmake/sources/ has the newer.
 
 #define VOLK_IMPLEMENTATION
 #define SCORIA_IMPLEMENTATION

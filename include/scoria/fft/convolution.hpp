@@ -8,6 +8,7 @@
 #include <type_traits>
 
 #include <scoria/command/queue.hpp>
+#include <scoria/detail/core/linkage.hpp>
 #include <scoria/fft/helpers.hpp>
 #include <scoria/fft/options.hpp>
 #include <scoria/fft/tuning.hpp>
@@ -95,6 +96,6 @@ class Convolution {
 
 }  // namespace scoria
 
-#if !defined(SCORIA_FFT_COMPILED)
+#if SCORIA_DETAIL_FFT_WITH_DEFINITIONS
 #include <scoria/detail/fft/convolution.ipp>
 #endif

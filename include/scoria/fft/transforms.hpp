@@ -8,6 +8,7 @@
 
 #include <scoria/command/commands.hpp>
 #include <scoria/command/queue.hpp>
+#include <scoria/detail/core/linkage.hpp>
 #include <scoria/fft/helpers.hpp>
 #include <scoria/fft/options.hpp>
 #include <scoria/fft/tuning.hpp>
@@ -117,6 +118,6 @@ class Dst : public detail::Transform<T, T> {
 
 }  // namespace scoria
 
-#if !defined(SCORIA_FFT_COMPILED)
+#if SCORIA_DETAIL_FFT_WITH_DEFINITIONS
 #include <scoria/detail/fft/transforms.ipp>
 #endif

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <scoria/core/vulkan.hpp>
+#include <scoria/detail/core/linkage.hpp>
 
 namespace scoria::detail {
 
@@ -69,12 +70,6 @@ struct FftCode {
 
 /// Runs code whose buffers are all tables, and updates them. VkFFT computes some of its tables by FFT.
 using FftRunner = std::function<void(FftCode&)>;
-
-#if defined(SCORIA_FFT_COMPILED)
-#define SCORIA_DETAIL_FFT_INLINE
-#else
-#define SCORIA_DETAIL_FFT_INLINE inline
-#endif
 
 /// Defined in vkfft/generate.hpp.
 SCORIA_DETAIL_FFT_INLINE FftCode generate_with_vkfft(const FftLines& lines, const VkfftSettings& settings,

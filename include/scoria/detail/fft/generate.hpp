@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <cstdint>
 
+#include <scoria/detail/core/linkage.hpp>
 #include <scoria/detail/fft/tables.hpp>
 #include <scoria/detail/fft/tuning.hpp>
 
-#if !defined(SCORIA_FFT_COMPILED)
+#if SCORIA_DETAIL_FFT_WITH_DEFINITIONS
 #include <scoria/detail/fft/vkfft/generate.hpp>
 #endif
 

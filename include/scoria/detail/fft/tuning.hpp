@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include <scoria/detail/dispatch/tuning.hpp>
 #include <scoria/detail/fft/stockham.hpp>
 #include <scoria/device/info.hpp>
 #include <scoria/fft/tuning.hpp>
@@ -25,34 +26,36 @@ enum class FftAxisUse { rows, columns, convolved_rows, convolved_columns, double
 
 /// The settings for the powers of two from `shortest` to `longest`.
 struct AxisTuningRow {
-  Architecture architecture;
+  TunedFor devices;
   FftAxisUse use;
   std::uint64_t shortest;
   std::uint64_t longest;
   AxisTuning tuning;
 };
 
+inline constexpr TunedFor fft_hopper{Architecture::nvidia_hopper};
+
 /// From sweeps on an H100 with driver 580; lengths between those swept take a neighbour's row. Where it costs little, a
 /// row uses little shared memory, of which a device with a graphics queue has only 48 KiB a multiprocessor.
 inline constexpr std::array<AxisTuningRow, 18> fft_tuning_table{{
-    {Architecture::nvidia_hopper, FftAxisUse::rows, 4096, 4096, {{16, 4096, 4096, 10000}}},
-    {Architecture::nvidia_hopper, FftAxisUse::rows, 8192, 8192, {{16, 8192, 8192, 20000}}},
-    {Architecture::nvidia_hopper, FftAxisUse::rows, 1 << 15, 1 << 16, {{16, 8192, 256}}},
-    {Architecture::nvidia_hopper, FftAxisUse::rows, 1 << 17, 1 << 24, {{32, 16384, 4096}}},
-    {Architecture::nvidia_hopper, FftAxisUse::rows, 1 << 25, UINT64_MAX, {{16, 8192, 256, 20000}}},
-    {Architecture::nvidia_hopper, FftAxisUse::columns, 16, 128, {{}, {.coalesced_memory = 128}}},
-    {Architecture::nvidia_hopper, FftAxisUse::columns, 256, 1024, {{16, 8192, 1024, 20000}}},
-    {Architecture::nvidia_hopper, FftAxisUse::columns, 2048, 4096, {{32, 16384, 4096}}},
-    {Architecture::nvidia_hopper, FftAxisUse::columns, 8192, UINT64_MAX, {{16, 4096, 256, 12000}}},
-    {Architecture::nvidia_hopper, FftAxisUse::convolved_rows, 32, 2048, {{16, 2048, 2048}}},
-    {Architecture::nvidia_hopper, FftAxisUse::convolved_rows, 4096, 4096, {{16, 4096, 4096, 10000}}},
-    {Architecture::nvidia_hopper, FftAxisUse::convolved_rows, 8192, 8192, {{32, 8192, 8192, 20000}}},
-    {Architecture::nvidia_hopper, FftAxisUse::convolved_rows, 16384, 16384, {{32, 16384, 16384}}},
-    {Architecture::nvidia_hopper, FftAxisUse::convolved_columns, 256, 512, {{16, 4096, 512, 12000}}},
-    {Architecture::nvidia_hopper, FftAxisUse::convolved_columns, 1024, 1024, {{32, 8192, 1024, 20000}}},
-    {Architecture::nvidia_hopper, FftAxisUse::convolved_columns, 2048, 4096, {{32, 16384, 4096}}},
-    {Architecture::nvidia_hopper, FftAxisUse::double_columns, 16, 256, {{}, {.coalesced_memory = 128}}},
-    {Architecture::nvidia_hopper, FftAxisUse::double_columns, 4096, UINT64_MAX, {{}, {.coalesced_memory = 128}}},
+    {fft_hopper, FftAxisUse::rows, 4096, 4096, {{16, 4096, 4096, 10000}}},
+    {fft_hopper, FftAxisUse::rows, 8192, 8192, {{16, 8192, 8192, 20000}}},
+    {fft_hopper, FftAxisUse::rows, 1 << 15, 1 << 16, {{16, 8192, 256}}},
+    {fft_hopper, FftAxisUse::rows, 1 << 17, 1 << 24, {{32, 16384, 4096}}},
+    {fft_hopper, FftAxisUse::rows, 1 << 25, UINT64_MAX, {{16, 8192, 256, 20000}}},
+    {fft_hopper, FftAxisUse::columns, 16, 128, {{}, {.coalesced_memory = 128}}},
+    {fft_hopper, FftAxisUse::columns, 256, 1024, {{16, 8192, 1024, 20000}}},
+    {fft_hopper, FftAxisUse::columns, 2048, 4096, {{32, 16384, 4096}}},
+    {fft_hopper, FftAxisUse::columns, 8192, UINT64_MAX, {{16, 4096, 256, 12000}}},
+    {fft_hopper, FftAxisUse::convolved_rows, 32, 2048, {{16, 2048, 2048}}},
+    {fft_hopper, FftAxisUse::convolved_rows, 4096, 4096, {{16, 4096, 4096, 10000}}},
+    {fft_hopper, FftAxisUse::convolved_rows, 8192, 8192, {{32, 8192, 8192, 20000}}},
+    {fft_hopper, FftAxisUse::convolved_rows, 16384, 16384, {{32, 16384, 16384}}},
+    {fft_hopper, FftAxisUse::convolved_columns, 256, 512, {{16, 4096, 512, 12000}}},
+    {fft_hopper, FftAxisUse::convolved_columns, 1024, 1024, {{32, 8192, 1024, 20000}}},
+    {fft_hopper, FftAxisUse::convolved_columns, 2048, 4096, {{32, 16384, 4096}}},
+    {fft_hopper, FftAxisUse::double_columns, 16, 256, {{}, {.coalesced_memory = 128}}},
+    {fft_hopper, FftAxisUse::double_columns, 4096, UINT64_MAX, {{}, {.coalesced_memory = 128}}},
 }};
 
 [[nodiscard]] inline FftAxisUse use_of(const FftLines& lines) noexcept {
@@ -85,7 +88,7 @@ inline constexpr std::array<AxisTuningRow, 18> fft_tuning_table{{
   if (!is_covered || !std::has_single_bit(lines.length)) return {};
   for (const AxisTuningRow& row : fft_tuning_table) {
     const bool has_length = lines.length >= row.shortest && lines.length <= row.longest;
-    if (row.architecture == device.architecture && row.use == use_of(lines) && has_length) return row.tuning;
+    if (row.devices.suits(device) && row.use == use_of(lines) && has_length) return row.tuning;
   }
   return {};
 }
