@@ -5,6 +5,9 @@ function(scoria_leave_out library)
   set_source_files_properties(${ARGN} PROPERTIES HEADER_FILE_ONLY ON)
 endfunction()
 
+# vma.cpp steers its includes with macros.
+set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
+
 find_path(SCORIA_VMA_DIR vk_mem_alloc.h HINTS "${PROJECT_SOURCE_DIR}/.deps/conda" PATH_SUFFIXES include/vma vma)
 if(SCORIA_VMA_DIR)
   target_include_directories(${target} SYSTEM PRIVATE "${SCORIA_VMA_DIR}")
