@@ -177,6 +177,8 @@ TEST_CASE("Memory, commands and queries take any number or refuse it") {
        [&](Size n) {
          run(Groups{n, n, n});
        }},
+      {"Elements", "+++---", [&](Size n) { run(Elements{n}); }},
+      {"the limit of Elements", "+++---", [&](Size n) { run(Elements(four.subspan(3), n)); }},
       {"IndirectThreads::limit", "++~---",
        [&](Size n) {
          run(IndirectThreads{four.subspan(3), n});
@@ -274,8 +276,8 @@ TEST_CASE("Dispatchers and their helpers take any number or refuse it") {
       {"SortTuning::sweep_up_to", "++++++", tune_sort(&SortTuning::sweep_up_to)},
       {"SortTuning::partition_groups", "-+++++", tune_sort(&SortTuning::partition_groups)},
       {"SortTuning::partition_batch", "-+----", tune_sort(&SortTuning::partition_batch)},
-      {"SortTile::threads", "------", [&](Size n) { plan_sort({.partition = {.threads = word(n)}}); }},
-      {"SortTile::rows", "-+----", [&](Size n) { plan_sort({.partition = {.rows = word(n)}}); }},
+      {"SortTile::threads", "------", [&](Size n) { plan_sort({.histogram = {.threads = word(n)}}); }},
+      {"SortTile::rows", "-+----", [&](Size n) { plan_sort({.histogram = {.rows = word(n)}}); }},
       {"Segments::count_in", "++++++", [&](Size n) { CHECK(rows.count_in(n) == n); }},
       {"Segments::rows", "-++---", [&](Size n) { use(Segments::rows(n)); }},
       {"ScanTuning::threads", "------", [&](Size n) { tuned({.threads = word(n)}); }},
@@ -315,6 +317,42 @@ TEST_CASE("Dispatchers and their helpers take any number or refuse it") {
       {"a Convolution's kernel", "-+----",
        [&](Size n) { convolve({.shape = {2}, .kernel_shape = {n}, .mode = ConvolutionMode::full}); }},
       {"a Convolution's batch", "~+~~--", [&](Size n) { convolve({.shape = {2}, .batch = n}); }},
+  });
+}
+
+TEST_CASE("Top-k, histograms, merges, searches and random numbers take any number or refuse it") {
+  const Gpu gpu;
+  const Device& device = gpu.device;
+  const TopK<std::uint32_t> top(device);
+  const Histogram<float> histogram(device);
+  const Merge<std::uint32_t> merge(device);
+  const Search<std::uint32_t> search(device);
+  const Random random(device);
+  const WordBuffer four(device, 4);
+  const WordBuffer value(device, 1);
+  const WordBuffer index(device, 1);
+  const Buffer<std::uint64_t> position(device, 1);
+  const auto record = [&](const std::function<void(Commands&)>& commands) { use(gpu.queue.record(commands)); };
+  check_rows({
+      {"TopK's k", "-+----", [&](Size n) { record([&](Commands& cmd) { top(cmd, four, n, value, index); }); }},
+      {"TopK::scratch_bytes", "-+~---", [&](Size n) { use(top.scratch_bytes(n, 1)); }},
+      {"TopK::scratch_bytes of all", "++----", [&](Size n) { use(top.scratch_bytes(n, n)); }},
+      {"TopK::scratch_bytes of rows", "++~---", [&](Size n) { use(top.scratch_bytes(n, Segments::rows(1), 1)); }},
+      {"TopK::scratch_bytes of segments", "++~---",
+       [&](Size n) { use(top.scratch_bytes(4, Segments::offsets(four), n)); }},
+      {"TopK::prepare", "++----", [&](Size n) { top.prepare(n, n); }},
+      {"TopKTuning::groups", "++++++",
+       [&](Size n) { use(TopK<float>(device, TopKTuning{.groups = word(n)}).scratch_bytes(1 << 20, 1 << 12)); }},
+      {"Histogram::scratch_bytes", "+++---", [&](Size n) { use(histogram.scratch_bytes(n)); }},
+      {"shared_counters", "------",
+       [&](Size n) { use(Histogram<float>(device, HistogramTuning{.shared_counters = word(n)})); }},
+      {"Merge::scratch_bytes", "+++---", [&](Size n) { use(merge.scratch_bytes(n)); }},
+      {"Search::scratch_bytes", "+++---", [&](Size n) { use(search.scratch_bytes(n, n)); }},
+      {"RandomOptions", "++++++",
+       [&](Size n) { record([&](Commands& cmd) { random.bits(cmd, four, {.seed = n, .offset = n, .stream = n}); }); }},
+      {"Random::advance", "++++++", [&](Size n) { record([&](Commands& cmd) { random.advance(cmd, position, n); }); }},
+      {"TileTuning::threads", "------", [&](Size n) { use(Random(device, TileTuning{.threads = word(n)})); }},
+      {"TileTuning::items", "-+----", [&](Size n) { use(Random(device, TileTuning{.items = word(n)})); }},
   });
 }
 
