@@ -64,7 +64,7 @@ template <class T>
 /// The first `bins` of the frequencies of a transform; those from `negative` on are below 0.
 [[nodiscard]] inline std::vector<double> frequencies(std::string_view call, std::size_t length, double spacing,
                                                      std::size_t bins, std::size_t negative) {
-  check_shape({length});
+  check_shape(Shape{length});
   if (length > UINT32_MAX) {
     fail(ErrorKind::invalid_argument, call, ": the length is ", length, "; the limit is ", UINT32_MAX, ".");
   }
