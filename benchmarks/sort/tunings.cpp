@@ -39,7 +39,7 @@ Result sort_misjudged(Context& context) {
   return result;
 }
 
-/// Other tiles for the passes, on each path that sweeps.
+/// Other tiles for the passes, on each path that uses subgroups.
 void add_sweeps(const Problem& problem) {
   for (const scoria::SortPath path : {scoria::SortPath::atomic_sweep, scoria::SortPath::ballot_sweep}) {
     for (const scoria::SortTile tile : {scoria::SortTile{128, 16},
@@ -57,7 +57,7 @@ void add_sweeps(const Problem& problem) {
         scoria::SortTuning tuning = tuning_for(context.device.info(), problem);
         if (tuning.path == scoria::SortPath::portable) throw Skipped("this device has no sweep path");
         tuning.path = path;
-        tuning.pass = tile;
+        tuning.pass = tuning.partition = tile;
         return beside_cub(context, problem, make_sorter(context.device, problem, tuning));
       });
     }

@@ -14,13 +14,11 @@ using detail::SortKernel;
 using detail::SortKernels;
 using detail::SortRooms;
 using detail::SortTypes;
+using namespace detail::sort_layout;
 
 // As in shaders/plan.glsl.
 struct ListHead {
   std::uint32_t groups_x, groups_y, groups_z, entries;
-};
-struct Job {
-  std::uint32_t begin, size, origin, first_row, tiles, skip, flags, segment;
 };
 struct Segment {
   std::uint64_t low, high, base;
@@ -32,10 +30,6 @@ struct Tally {
   std::uint32_t varying_places, special, crowding, overflowed;
   std::array<std::uint32_t, 12> tickets;
 };
-constexpr std::uint32_t in_order_flag = 4;
-constexpr std::uint32_t packed_flag = 8;
-constexpr std::uint32_t tally_at = 64 + 4096 / 4;
-constexpr std::uint32_t segments_at = tally_at + 4 + 256;
 
 /// The lists, with which the scratch ends.
 class Lists {
@@ -57,7 +51,7 @@ class Lists {
 
   template <class T>
   [[nodiscard]] T read(std::size_t offset, std::size_t index) const {
-    const std::size_t at = 16 * offset + index * sizeof(T);
+    const std::size_t at = unit_bytes * offset + index * sizeof(T);
     if (at + sizeof(T) > bytes_.size()) throw std::out_of_range("A list of the sort runs past its scratch.");
     T item;
     std::memcpy(&item, bytes_.data() + at, sizeof(T));
@@ -87,7 +81,7 @@ void read_sweeps(const Lists& lists, const SortRooms& rooms, Course& course) {
 
 void read_passes(const Lists& lists, const SortRooms& rooms, std::uint32_t passes, Course& course) {
   for (std::uint32_t pass = 0; pass <= passes; ++pass) {
-    const std::uint32_t list = SortRooms::job_list(pass);
+    const std::uint32_t list = job_list(pass);
     const std::uint32_t partitioned = course.even_tiles + course.splitter_tiles;
     for (const Job& job : lists.jobs(list, rooms.offsets.jobs, pass * rooms.offsets.job_room)) {
       const bool moved = (job.flags & in_order_flag) != 0;
@@ -102,7 +96,7 @@ void read_passes(const Lists& lists, const SortRooms& rooms, std::uint32_t passe
     if (course.even_tiles + course.splitter_tiles != partitioned) ++course.passes;
     if (const ListHead head = lists.head(list); head.groups_x * head.groups_y < head.entries) ++course.batched_steps;
   }
-  course.oversize_buckets = lists.head(SortRooms::oversize_list).entries;
+  course.oversize_buckets = lists.head(oversize_list).entries;
   if (passes != 1 || course.splitter_tiles == 0) return;
   const Segment root = lists.segment(rooms.offsets.segment_room);
   const auto splitter = [&](std::uint32_t index) {
@@ -161,8 +155,8 @@ Course read_course(const SortKernels& kernels, const Request& request, std::span
   } else {
     read_passes(lists, rooms, uses(used, SortKernel::partition), course);
   }
-  course.bare_windows = lists.head(SortRooms::bare_list).entries;
-  for (const Job& job : lists.jobs(SortRooms::small_list, rooms.small_jobs_at)) {
+  course.bare_windows = lists.head(bare_list).entries;
+  for (const Job& job : lists.jobs(small_list, rooms.small_jobs_at)) {
     const bool shared = (job.flags & packed_flag) != 0 && job.tiles > 1;
     (shared ? course.packed_segments : course.lone_segments) += shared ? job.tiles : 1;
   }
@@ -172,10 +166,10 @@ Course read_course(const SortKernels& kernels, const Request& request, std::span
 }
 
 std::size_t first_size_with(const SortKernels& kernels, std::uint32_t passes) {
-  const detail::SortReach reach{kernels.tuning().large_local.keys()};
+  const std::uint32_t tile = kernels.tuning().large_local.keys();
   std::size_t size = kernels.tuning().merge_up_to + std::size_t{1};
   for (std::size_t step = sort_limit + 1; step != 0; step /= 2) {
-    if (reach.passes(size + step - 1) < passes) size += step;
+    if (passes_for(tile, static_cast<std::uint32_t>(size + step - 1)) < passes) size += step;
   }
   return size;
 }

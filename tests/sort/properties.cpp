@@ -6,7 +6,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
-#include <scoria/detail/sort/plan.hpp>
+#include <scoria/detail/sort/launcher.hpp>
 
 #include "sort/trial.hpp"
 #include "support/gpu.hpp"

@@ -17,7 +17,7 @@
 
 #include <catch2/catch_get_random_seed.hpp>
 #include <catch2/catch_test_macros.hpp>
-#include <scoria/detail/sort/plan.hpp>
+#include <scoria/detail/sort/launcher.hpp>
 #include <scoria/sort/radix_sort.hpp>
 
 #include "sort/trial.hpp"

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include <catch2/catch_test_macros.hpp>
-#include <scoria/detail/sort/plan.hpp>
+#include <scoria/detail/sort/launcher.hpp>
 
 #include "support/guarded.hpp"
 

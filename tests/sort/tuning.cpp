@@ -176,8 +176,8 @@ void check_scratch(const Device& device) {
   CAPTURE(key);
   const DeviceInfo& info = device.info();
   const bool little_shared = info.limits.maxComputeSharedMemorySize <= 16384;
-  const std::uint64_t extra =
-      info.type == DeviceType::cpu ? 160 : std::max<std::uint64_t>(sizeof(Key), 4) * (little_shared ? 2 : 1);
+  const std::uint64_t extra = std::max<std::uint64_t>(sizeof(Key), 4) * (little_shared ? 2 : 1);
+  const std::uint64_t for_segments = info.type == DeviceType::cpu ? 480 : 3 * extra;
   const RadixSort<Key> keys(device);
   const RadixSort<Key, double> pairs(device);
   check_scratch("sort", key + extra, [&](std::uint64_t count) { return keys.scratch_bytes(count); });
@@ -190,14 +190,14 @@ void check_scratch(const Device& device) {
   for (const std::size_t segments : {1U, 100'000U}) {
     CAPTURE(segments);
     const Segments cuts = Segments::offsets(offsets.subspan(0, segments + 1));
-    check_scratch("segments", key + 3 * extra,
+    check_scratch("segments", key + for_segments,
                   [&](std::uint64_t count) { return segmented.scratch_bytes(count, cuts); });
-    check_scratch("argsort of segments", 2 * key + 40 + 3 * extra,
+    check_scratch("argsort of segments", 2 * key + 40 + for_segments,
                   [&](std::uint64_t count) { return segmented.argsort_scratch_bytes(count, cuts); });
   }
   for (const std::uint64_t length : {1U, 300U, 8193U, 1'000'000U}) {
     CAPTURE(length);
-    check_scratch("rows", key + 3 * extra, [&](std::uint64_t count) {
+    check_scratch("rows", key + for_segments, [&](std::uint64_t count) {
       return segmented.scratch_bytes(count - count % length, Segments::rows(length));
     });
   }

@@ -37,7 +37,10 @@ class Dispatch {
   /// Also declares the access.
   [[nodiscard]] VkDeviceAddress address_of(const BufferAccess& use) {
     cmd_.check_usable(pipeline_.name, use.range);
-    descriptors_.buffers.push_back({use.range, use.access, use.stage});
+    // A shader may reach bytes through their whole word, which it then shares with the range beside.
+    const VkDeviceSize first = use.range.offset / 4 * 4;
+    const VkDeviceSize size = use.range.size == 0 ? 0 : round_up(use.range.offset + use.range.size, 4) - first;
+    descriptors_.buffers.push_back({{use.range.owner, first, size}, use.access, use.stage});
     has_addresses_ = true;
     return use.range.address();
   }

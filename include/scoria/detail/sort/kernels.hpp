@@ -24,6 +24,7 @@
 #include <scoria/detail/sort/generated/sort_split.hpp>
 #include <scoria/detail/sort/generated/sort_sweep.hpp>
 #include <scoria/detail/sort/generated/sort_windows.hpp>
+#include <scoria/detail/sort/layout.hpp>
 #include <scoria/kernel/kernel.hpp>
 #include <scoria/sort/options.hpp>
 #include <scoria/sort/tuning.hpp>
@@ -57,28 +58,6 @@ enum class SortKernel {
   oversize,
 };
 
-/// The ids of the shaders' specialisation constants.
-enum class SortConstant : std::uint32_t {
-  threads,
-  rows,
-  key_bytes,
-  key_is_float,
-  value_words,
-  lanes,
-  verify_subgroups,
-  staged_words,
-  trusts_atomics,
-  fault_lane_order,
-  work,
-  fault_blind_sample,
-  reaches_far,
-  look_ahead,
-  patience,
-  fault_silent_tiles,
-  needs_tickets,
-  histogram_copies,
-};
-
 /// Misfortunes that a sort must survive, brought about on purpose to test its fallbacks.
 struct SortFaults {
   /// Shared atomics serve the odd lanes first.
@@ -101,6 +80,11 @@ class SortKernels {
     if (threads < tuning.lanes || threads > (std::max)(16 * tuning.lanes, tuning.pass.threads))
       tuning_.partition = tuning.pass;
     check_sort_tuning(tuning_);
+    // Lavapipe silently ends a shader's loops after 65,535 iterations in all.
+    if (device.info().driver_id == VK_DRIVER_ID_MESA_LLVMPIPE) {
+      most_tiles_ = most_tiles_ != 0 ? (std::min)(most_tiles_, 32U) : 32;
+      patience_ = (std::min)(patience_, 16U);
+    }
     if (std::exchange(faults.long_spans, true)) return;
     for_long_spans_ = std::make_unique<const SortKernels>(device, types, tuning, faults);
   }
@@ -132,6 +116,12 @@ class SortKernels {
     return tuning_.path != SortPath::portable && 4 * words <= device_.info().limits.maxComputeSharedMemorySize;
   }
 
+  /// That a workgroup of a sweep takes; 0 for any number.
+  [[nodiscard]] std::uint32_t most_tiles() const noexcept { return most_tiles_; }
+
+  /// See `sort_layout::batch_groups`.
+  [[nodiscard]] std::uint32_t taper() const noexcept { return (std::min)(tuning_.partition_groups / 32 + 1, 512U) * 2; }
+
   /// Compiles those that are missing, side by side.
   void prepare(std::vector<SortKernel> wanted) const {
     std::sort(wanted.begin(), wanted.end());
@@ -162,16 +152,19 @@ class SortKernels {
         return tuning_.small_local;
       case SortKernel::runs:
       case SortKernel::rows:
-      case SortKernel::split:
       case SortKernel::finish:
       case SortKernel::bare_finish:
         return tuning_.local;
       case SortKernel::large_runs:
       case SortKernel::large_rows:
-      case SortKernel::large_split:
       case SortKernel::large_finish:
-      case SortKernel::large_bare_finish:
         return tuning_.large_local;
+      case SortKernel::large_bare_finish:
+        return narrow(tuning_.large_local);
+      case SortKernel::split:
+        return spread(tuning_.local);
+      case SortKernel::large_split:
+        return spread(tuning_.large_local);
       case SortKernel::windows:
         return {most_threads(512), 1};
       case SortKernel::oversize:
@@ -189,9 +182,6 @@ class SortKernels {
     std::optional<Kernel> kernel;
   };
 
-  /// As in shaders/sort_finish.comp.
-  enum class Work : std::uint32_t { runs, rows, small, windows };
-
   [[nodiscard]] bool is_compiled(SortKernel which) const {
     Slot& slot = slots_[static_cast<std::size_t>(which)];
     const std::unique_lock lock(slot.mutex, std::try_to_lock);
@@ -202,6 +192,16 @@ class SortKernels {
     const VkPhysicalDeviceLimits& limits = device_.info().limits;
     return std::bit_floor(
         (std::min)({wanted, limits.maxComputeWorkGroupInvocations, limits.maxComputeWorkGroupSize[0]}));
+  }
+
+  /// Few workgroups split, so each does better with more threads.
+  [[nodiscard]] SortTile spread(SortTile tile) const noexcept {
+    return tile.rows >= 16 && tile.threads < most_threads(512) ? SortTile{2 * tile.threads, tile.rows / 2} : tile;
+  }
+
+  /// With 512 threads a bare finish takes so many registers that only one runs on each of NVIDIA's multiprocessors.
+  [[nodiscard]] static SortTile narrow(SortTile tile) noexcept {
+    return tile.threads > 256 && tile.rows <= 16 ? SortTile{tile.threads / 2, 2 * tile.rows} : tile;
   }
 
   [[nodiscard]] Kernel compile(SortKernel which) const {
@@ -261,44 +261,47 @@ class SortKernels {
     const bool sized = options.subgroup_size != 0 || (one_size && info.subgroup_size == tuning_.lanes);
     options.full_subgroups = uses_subgroups && sized && device_.has(Feature::full_subgroups);
     const bool ranks = which == SortKernel::partition || which == SortKernel::sweep || which == SortKernel::short_sweep;
-    const Work work = which <= SortKernel::large_runs       ? Work::runs
-                      : which <= SortKernel::large_rows     ? Work::rows
-                      : which == SortKernel::small_segments ? Work::small
-                                                            : Work::windows;
-    set(options, SortConstant::lanes, tuning_.lanes);
-    set(options, SortConstant::verify_subgroups, !has_certain_subgroups());
-    set(options, SortConstant::staged_words, sort_staged_words(tile(which), ranks ? tuning_.lanes : 0));
-    set(options, SortConstant::trusts_atomics, tuning_.path == SortPath::atomic_sweep);
-    set(options, SortConstant::fault_lane_order, faults_.lane_order);
-    set(options, SortConstant::fault_blind_sample, faults_.blind_sample);
-    set(options, SortConstant::reaches_far, faults_.long_spans);
-    set(options, SortConstant::look_ahead, tuning_.look_ahead);
-    set(options, SortConstant::patience, tuning_.patience);
-    set(options, SortConstant::fault_silent_tiles, faults_.silent_tiles);
-    set(options, SortConstant::needs_tickets, tuning_.tickets);
-    set(options, SortConstant::work, static_cast<std::uint32_t>(work));
+    set(options, sort_layout::lanes_id, tuning_.lanes);
+    set(options, sort_layout::verify_subgroups_id, !has_certain_subgroups());
+    set(options, sort_layout::staged_words_id, sort_staged_words(tile(which), ranks ? tuning_.lanes : 0));
+    set(options, sort_layout::trusts_atomics_id, tuning_.path == SortPath::atomic_sweep);
+    set(options, sort_layout::fault_lane_order_id, faults_.lane_order);
+    set(options, sort_layout::fault_blind_sample_id, faults_.blind_sample);
+    set(options, sort_layout::reaches_far_id, faults_.long_spans);
+    set(options, sort_layout::look_ahead_id, tuning_.look_ahead);
+    set(options, sort_layout::patience_id, patience_);
+    set(options, sort_layout::fault_silent_tiles_id, faults_.silent_tiles);
+    set(options, sort_layout::needs_tickets_id, tuning_.tickets);
+    set(options, sort_layout::work_id, work_of(which));
     return make(which, uses_subgroups ? with_subgroups : portable, std::move(options));
   }
 
   [[nodiscard]] Kernel make(SortKernel which, Words words, KernelOptions options) const {
     const SortTypes types = which == SortKernel::check_offsets ? sort_types<std::uint32_t, void>() : types_;
-    set(options, SortConstant::threads, tile(which).threads);
-    set(options, SortConstant::rows, tile(which).rows);
-    set(options, SortConstant::key_bytes, types.key_bytes);
-    set(options, SortConstant::key_is_float, types.kind == SortTypes::Kind::floating);
-    set(options, SortConstant::value_words, types.value_bytes / 4);
-    set(options, SortConstant::histogram_copies, tuning_.histogram_copies);
+    set(options, 0, tile(which).threads);
+    set(options, sort_layout::rows_id, tile(which).rows);
+    set(options, sort_layout::taper_id, taper());
+    set(options, sort_layout::key_bytes_id, types.key_bytes);
+    set(options, sort_layout::key_is_float_id, types.kind == SortTypes::Kind::floating);
+    set(options, sort_layout::value_words_id, types.value_bytes / 4);
+    set(options, sort_layout::histogram_copies_id, tuning_.histogram_copies);
     return {device_, words, options};
   }
 
-  static void set(KernelOptions& options, SortConstant id, auto value) {
-    options.constants.emplace_back(static_cast<std::uint32_t>(id), value);
+  [[nodiscard]] static std::uint32_t work_of(SortKernel which) noexcept {
+    if (which <= SortKernel::large_runs) return sort_layout::work_runs;
+    if (which <= SortKernel::large_rows) return sort_layout::work_rows;
+    return which == SortKernel::small_segments ? sort_layout::work_small : sort_layout::work_windows;
   }
+
+  static void set(KernelOptions& options, std::uint32_t id, auto value) { options.constants.emplace_back(id, value); }
 
   Device device_;
   SortTypes types_;
   SortTuning tuning_;
   SortFaults faults_;
+  std::uint32_t most_tiles_ = tuning_.most_tiles;
+  std::uint32_t patience_ = tuning_.patience;
   std::unique_ptr<const SortKernels> for_long_spans_;
   mutable std::array<Slot, static_cast<std::size_t>(SortKernel::oversize) + 1> slots_;
 };

@@ -41,13 +41,12 @@ inline constexpr std::uint32_t sort_row_limit = 48;
   tuning.pass_groups = tuning.histogram_groups = 1024;
   tuning.patience = 1024;
   if (info.type == DeviceType::cpu) {
-    // Lavapipe takes minutes to compile longer rows, and ends a shader's loops after 65,535 iterations in all.
+    // Lavapipe takes minutes to compile longer rows. Passes over such small tiles need much scratch, and merges none.
+    tuning.merge_up_to = UINT32_MAX;
     tuning.pass = tuning.short_pass = tuning.partition = tuning.histogram = {tuning.small_local.threads, 4};
     tuning.small_local = tuning.local = tuning.large_local = tuning.pass;
     tuning.pass_groups = 8;
-    tuning.most_tiles = 32;
     tuning.look_ahead = 2;
-    tuning.patience = 16;
   }
   return tuning;
 }
@@ -74,7 +73,8 @@ inline constexpr std::uint32_t sort_row_limit = 48;
           .finish_from = 3U << 22U,
           .sweep_up_to = has_values ? 3U << 22U : UINT32_MAX,
           .partition = {256, wide && has_values ? 12U : 16U},
-          .partition_groups = 8 * units};
+          .partition_groups = 8 * units,
+          .partition_batch = 13};
 }
 
 SCORIA_DETAIL_INLINE void check_sort_tuning(const SortTuning& tuning) {

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include <scoria/detail/sort/plan.hpp>
+#include <scoria/detail/sort/launcher.hpp>
 #include <scoria/detail/sort/untyped_sort.hpp>
 
 namespace scoria::detail {

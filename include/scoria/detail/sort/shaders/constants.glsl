@@ -1,4 +1,4 @@
-// What every kernel of the sort is specialised by. The ids are those of detail::SortConstant.
+// What every kernel of the sort is specialised by.
 #ifndef SCORIA_SORT_CONSTANTS_GLSL
 #define SCORIA_SORT_CONSTANTS_GLSL
 
@@ -6,14 +6,16 @@
 
 #include "scoria/shaders/address.glsl"
 #include "scoria/shaders/group.glsl"
+// After `Address`.
+#include "scoria/detail/sort/shaders/layout.glsl"
 
-layout(constant_id = 1) const uint ROWS = 4;  // keys that a thread holds
-layout(constant_id = 2) const uint KEY_BYTES = 4;
-layout(constant_id = 3) const bool KEY_IS_FLOAT = false;
-layout(constant_id = 4) const uint VALUE_WORDS = 0;
+layout(constant_id = rows_id) const uint ROWS = 4;  // keys that a thread holds
+layout(constant_id = key_bytes_id) const uint KEY_BYTES = 4;
+layout(constant_id = key_is_float_id) const bool KEY_IS_FLOAT = false;
+layout(constant_id = value_words_id) const uint VALUE_WORDS = 0;
 
 const uint TILE = THREADS * ROWS;
-const uint BUCKETS = 256;  // the most that one pass makes of a segment
+const uint BUCKETS = radix;
 
 // Of a number that is not 0.
 uint log2_up(uint number) { return findMSB(number - 1) + 1; }

@@ -103,7 +103,7 @@ void store_value(Address values, uint index, uint word, uint value) {
 }
 
 // Otherwise keys and values lie within 2 GiB of their start, and an address takes less than half the instructions.
-layout(constant_id = 12) const bool REACHES_FAR = false;
+layout(constant_id = reaches_far_id) const bool REACHES_FAR = false;
 
 Key load_key_at(Address keys, uint index) { return REACHES_FAR ? load_key(keys, index) : load_near(keys, index); }
 void store_key_at(Address keys, uint index, Key key) {
@@ -111,7 +111,9 @@ void store_key_at(Address keys, uint index, Key key) {
 }
 
 // Of values of one word.
-uint load_word_at(Address values, uint index) { return REACHES_FAR ? load_word(values, index) : Data(values).at[index]; }
+uint load_word_at(Address values, uint index) {
+  return REACHES_FAR ? load_word(values, index) : Data(values).at[index];
+}
 void store_word_at(Address values, uint index, uint value) {
   Data(REACHES_FAR ? value_address(values, index) : values).at[REACHES_FAR ? 0 : index] = value;
 }

@@ -40,12 +40,12 @@ void follow_runs() {
 const uint RUNS_AT_ONCE = 2;  // for each thread
 uvec2 table_words[RUNS_AT_ONCE];
 
-// The runs come tile by tile, so equal keys stay in order. For a window that is IN_ORDER they come bucket by bucket,
+// The runs come tile by tile, so equal keys stay in order. For a window that is in order they come bucket by bucket,
 // with the tiles counted up to a power of two.
 #ifdef WARP_STRIPED
 bool by_bucket(Job job) { return false; }
 #else
-bool by_bucket(Job job) { return (job.flags & IN_ORDER) != 0 && job.tiles != 0; }
+bool by_bucket(Job job) { return (job.flags & in_order_flag) != 0 && job.tiles != 0; }
 #endif
 uint run_count(Job job) { return by_bucket(job) ? bucket_count(job) << log2_up(job.tiles) : job.tiles; }
 
@@ -58,7 +58,7 @@ uvec3 place_of_run(Job job, uint run) {
 
 // Reads this thread's part of the table for the runs from `first` on.
 //
-// Neither this nor `request_tile` waits for its loads. None of those may stand in a branch, at whose end a driver would.
+// Neither this nor `request_tile` waits for its loads. None may stand in a branch, at whose end a driver would.
 void request_runs(Words table, Job job, uint first) {
   uvec2 indices[RUNS_AT_ONCE];
   [[unroll]] for (uint k = 0; k < RUNS_AT_ONCE; ++k) indices[k] = uvec2(0);
@@ -69,7 +69,9 @@ void request_runs(Words table, Job job, uint first) {
       indices[k] = row + uvec2(table_index(0, word_of_start(place.y)), table_index(0, word_of_start(place.z)));
     }
   }
-  [[unroll]] for (uint k = 0; k < RUNS_AT_ONCE; ++k) table_words[k] = uvec2(table.at[indices[k].x], table.at[indices[k].y]);
+  [[unroll]] for (uint k = 0; k < RUNS_AT_ONCE; ++k) {
+    table_words[k] = uvec2(table.at[indices[k].x], table.at[indices[k].y]);
+  }
 }
 
 // Of the runs from `first` on, whose keys start at slot `taken`. Returns the slot after them.
@@ -126,10 +128,10 @@ uint next_values[ROWS];
 
 // In place of a value of several words comes its index.
 void request_tile(Sort sort, Job job) {
-  const Columns from = columns(sort, job.flags & FROM);
+  const Columns from = columns(sort, job.flags & place_flags);
   EACH_ROW(row) next_keys[row] = load_key_at(from.keys, sources[row]);
-  // Keys that are yet to be numbered read the values that they will overwrite.
-  const Address all = is_null(from.values) ? sort.result.values : from.values;
+  // Keys that are yet to be numbered read something in bounds instead: at best themselves, which costs nothing.
+  const Address all = !is_null(from.values) ? from.values : KEY_BYTES == 4 ? from.keys : sort.result.values;
   if (VALUE_WORDS == 1) EACH_ROW(row) next_values[row] = load_word_at(all, sources[row]);
   if (VALUE_WORDS > 1) EACH_ROW(row) next_values[row] = sources[row];
 }
@@ -139,7 +141,7 @@ void receive_tile(Sort sort, Job job) {
     keys[row] = next_keys[row];
     values[row] = next_values[row];
   }
-  if (VALUE_WORDS == 1 && (job.flags & FROM) == SOURCE && is_null(sort.source.values)) {
+  if (VALUE_WORDS == 1 && (job.flags & place_flags) == SOURCE && is_null(sort.source.values)) {
     EACH_ROW(row) values[row] = job.begin - job.origin + index_of(row);
   }
 }

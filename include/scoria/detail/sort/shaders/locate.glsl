@@ -72,7 +72,9 @@ void narrow_group(inout Place place, uint step) {
 }
 #define EACH_SEARCH_STEP(step) [[dont_unroll]] for (uint step = 1u << log2_up(groups) >> 1; step != 0; step /= 2)
 
-void enter_group(inout Place place) { place = Place(place.tile * group_tiles, place.skip - staged[skewed(place.tile)]); }
+void enter_group(inout Place place) {
+  place = Place(place.tile * group_tiles, place.skip - staged[skewed(place.tile)]);
+}
 
 // Moves on by a tile, unless the key is in this one.
 void pass_tile_by(inout Place place) {

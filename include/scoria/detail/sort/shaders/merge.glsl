@@ -5,15 +5,14 @@
 
 #include "scoria/detail/sort/shaders/data.glsl"
 
-const uint MERGE_WAYS_LOG = 3;
-const uint MERGE_WAYS = 1 << MERGE_WAYS_LOG;
+const uint MERGE_WAYS = 1 << merge_ways_log;
 
 // How often sorted runs of `run` keys are merged to make one of `count`, which is not 0.
-uint merge_rounds(uint count, uint run) { return uint(findMSB((count - 1) / run) + MERGE_WAYS_LOG) / MERGE_WAYS_LOG; }
+uint merge_rounds(uint count, uint run) { return uint(findMSB((count - 1) / run) + merge_ways_log) / merge_ways_log; }
 
 // Where the key at `index` of `size` keys belongs. The first runs have `sort.row_length` keys, a power of two.
 uint merged_index(Sort sort, Address keys, uint size, uint round, uint index, Key number) {
-  const uint run_log = findMSB(sort.row_length) + MERGE_WAYS_LOG * round;
+  const uint run_log = findMSB(sort.row_length) + merge_ways_log * round;
   const uint own = index >> run_log;
   const uint first = own & ~(MERGE_WAYS - 1);
   uint found[MERGE_WAYS - 1];  // Each moves on past the keys that go before ours.

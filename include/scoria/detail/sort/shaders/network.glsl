@@ -93,7 +93,8 @@ void merge_bits(const uint low, uint level, uint size) {
   const uint shift = min(low, findMSB(TILE) - 4);
   [[dont_unroll]] for (uint part = thread; part < min(spanned, TILE) / RUN; part += THREADS) {
     // So that the two halves of a warp use different banks.
-    const uint own = shift == 4 && spanned >= 1024 && TILE >= 1024 ? (part & ~48u) | (part & 16u) << 1 | (part & 32u) >> 1 : part;
+    const uint own =
+        shift == 4 && spanned >= 1024 && TILE >= 1024 ? (part & ~48u) | (part & 16u) << 1 | (part & 32u) >> 1 : part;
     const uint first = (own >> shift << shift) * RUN + own % (1u << shift);
     EACH_OF_RUN(k) run_words[k] = staged[skewed(first) + skewed(k << shift)];
     [[unroll]] for (uint step = 0; step < 4; ++step) {

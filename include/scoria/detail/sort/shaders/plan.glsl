@@ -1,35 +1,15 @@
 // What the kernels of one sort leave for each other: lists of jobs and of segments, splitters, and tables of runs.
-// sort/rooms.hpp lays them out.
+// layout.glsl has their sizes, and rooms.hpp makes room for them.
 #ifndef SCORIA_SORT_PLAN_GLSL
 #define SCORIA_SORT_PLAN_GLSL
 
 #include "scoria/detail/sort/shaders/data.glsl"
 
-// The offsets are in units of 16 bytes from `base`, where the heads of the lists are.
-struct Plan {
-  Address base;
-  uint segment_room;  // for each pass
-  uint jobs;
-  uint job_room;  // for each pass; the finish's jobs follow the last pass's
-  uint tables;
-  uint splitters;
-  uint passes;
-  uint pass_tile;
-  uint batch;  // how many jobs a workgroup of a pass takes; in a sweep, the most tiles
-};
-
-Address part_of(Plan plan, uint offset) { return advance(plan.base, offset, 16); }
+Address part_of(Plan plan, uint offset) { return advance(plan.base, offset, unit_bytes); }
 
 // Lists
 
-const uint SMALL_JOBS = 0;
-const uint OVERSIZE_JOBS = 1;
-const uint BARE_JOBS = 2;
-// The segments that wait to be split for a pass, and that pass's jobs. After the last pass come the segments that it
-// has partitioned, and the jobs of the finish.
-uint segment_list(uint pass) { return 4 + 2 * pass; }
-uint job_list(uint pass) { return 5 + 2 * pass; }
-const uint MOST_LISTS = 64;
+layout(constant_id = taper_id) const uint TAPER = 2;
 
 // A list's length, after the indirect dispatch that gives each entry a workgroup.
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer ListHead {
@@ -45,15 +25,14 @@ ListHead head_of(Plan plan, uint list) { return ListHead(part_of(plan, list)); }
 // fixed length.
 uint reserve(Plan plan, uint list, uint count) {
   const uint first = atomicAdd(head_of(plan, list).entries, count);
-  const uint groups = list % 2 == 1 && list >= job_list(0) ? divide_up(first + count, plan.batch) : first + count;
-  atomicMax(head_of(plan, list).groups_x, min(groups, 32768u));
-  atomicMax(head_of(plan, list).groups_y, divide_up(groups, 32768));
+  const uint groups = batch_groups(first + count, list % 2 == 1 && list >= job_list(0) ? plan.batch : 1, TAPER);
+  atomicMax(head_of(plan, list).groups_x, min(groups, grid_row_groups));
+  atomicMax(head_of(plan, list).groups_y, divide_up(groups, grid_row_groups));
   return first;
 }
 
 // A word from each workgroup of sort_check.comp: not 0 if it found keys, or offsets, out of order.
-const uint MOST_VERDICTS = 4096;
-Words verdicts_of(Plan plan) { return Words(part_of(plan, MOST_LISTS)); }
+Words verdicts_of(Plan plan) { return Words(part_of(plan, verdicts_at)); }
 
 shared bool check_failed;
 
@@ -68,18 +47,16 @@ bool check_passed(Plan plan, uint verdicts) {
   return !check_failed;
 }
 
-// tally.glsl has the words between these two.
-const uint TALLY_AT = MOST_LISTS + MOST_VERDICTS / 4;
-const uint SEGMENTS_AT = TALLY_AT + 4 + BUCKETS;
-
 // Tables
 
 // A pass leaves each tile ordered by bucket, and a row of 16-bit numbers that tell where each bucket's run ends. The
 // row has the index of the tile's job. Most readers want one bucket of many rows, so eight rows share each sector.
 // Passes take two tables in turn.
-const uint ROW_WORDS = BUCKETS / 2;
+const uint ROW_WORDS = table_row_bytes / 4;
 
-Words table_of(Plan plan, uint pass) { return Words(advance(part_of(plan, plan.tables), pass % 2 * plan.job_room, 4 * ROW_WORDS)); }
+Words table_of(Plan plan, uint pass) {
+  return Words(advance(part_of(plan, plan.tables), pass % 2 * plan.job_room, table_row_bytes));
+}
 uint table_index(uint row, uint word) { return (row / 8 * ROW_WORDS + word) * 8 + row % 8; }
 
 // Where the run of `bucket` starts in its tile; for BUCKETS, the tile's size. In two steps, so that nobody need wait
@@ -88,24 +65,6 @@ uint word_of_start(uint bucket) { return (bucket - 1) % BUCKETS / 2; }
 uint start_in(uint word, uint bucket) { return word >> ((bucket - 1) % 2 * 16) & (bucket == 0 ? 0u : 0xFFFFu); }
 
 // Jobs
-
-// The work of one workgroup: `size` keys that go to `begin`. If `tiles` is 0 they are there already, in the place
-// `flags & FROM`, and their segment starts at `origin`. Otherwise they are the runs of some buckets in consecutive tiles
-// of the pass before, less the first `skip` keys; the first of those tiles is at `origin`.
-struct Job {
-  uint begin;
-  uint size;
-  uint origin;
-  uint first_row;
-  uint tiles;
-  uint skip;
-  uint flags;
-  uint segment;  // its Segment's index among all
-};
-
-const uint FROM = 3;
-const uint IN_ORDER = 4;  // Taken bucket by bucket the keys are sorted, so the job only moves them.
-const uint PACKED = 8;    // Several short segments: `tiles` of them from `segment` on.
 
 uint bucket_flags(uint first, uint count) { return first << 8 | count << 16; }
 uint first_bucket(Job job) { return job.flags >> 8 & 255u; }
@@ -116,7 +75,7 @@ Job plain_job(uint begin, uint size, uint origin, uint flags) { return Job(begin
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer JobRef { uvec4 halves[2]; };
 
 // Of a list that starts at `offset`.
-JobRef job_at(Plan plan, uint offset, uint index) { return JobRef(advance(part_of(plan, offset), index, 32)); }
+JobRef job_at(Plan plan, uint offset, uint index) { return JobRef(advance(part_of(plan, offset), index, job_bytes)); }
 JobRef job_of_pass(Plan plan, uint pass, uint index) { return job_at(plan, plan.jobs, pass * plan.job_room + index); }
 
 void write_job(JobRef to, Job job) {
@@ -155,7 +114,9 @@ struct Segment {
 
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer SegmentRef { Segment it; };
 
-SegmentRef segment_at(Plan plan, uint index) { return SegmentRef(advance(part_of(plan, SEGMENTS_AT), index, 64)); }
+SegmentRef segment_at(Plan plan, uint index) {
+  return SegmentRef(advance(part_of(plan, segments_at), index, segment_bytes));
+}
 
 Words2 splitters_of(Plan plan, Segment segment) {
   return Words2(advance(part_of(plan, plan.splitters), segment.splitters, 8));

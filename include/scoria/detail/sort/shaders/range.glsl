@@ -1,4 +1,4 @@
-// The range of a tile's numbers. 
+// The smallest and the largest of a tile's numbers.
 #ifndef SCORIA_SORT_RANGE_GLSL
 #define SCORIA_SORT_RANGE_GLSL
 
@@ -8,10 +8,10 @@
 Key number_in(uint row, const bool special);
 bool special_keys;  // whether this thread has any
 
-#define EACH_NUMBER(statement)                                      \
-  if (special_keys) {                                               \
+#define EACH_NUMBER(statement)                                             \
+  if (special_keys) {                                                      \
     EACH_ROW(row) { const Key number = number_in(row, true); statement; }  \
-  } else {                                                          \
+  } else {                                                                 \
     EACH_ROW(row) { const Key number = number_in(row, false); statement; } \
   }
 

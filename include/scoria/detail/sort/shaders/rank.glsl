@@ -8,9 +8,9 @@
 #include "scoria/detail/sort/shaders/tile.glsl"
 
 // Keys whose order matters are ranked by atomics too. Each tile is then verified, and ranked again if it fails.
-layout(constant_id = 8) const bool TRUSTS_ATOMICS = false;
+layout(constant_id = trusts_atomics_id) const bool TRUSTS_ATOMICS = false;
 // For tests of the verification: atomics serve the odd lanes first.
-layout(constant_id = 9) const bool FAULT_LANE_ORDER = false;
+layout(constant_id = fault_lane_order_id) const bool FAULT_LANE_ORDER = false;
 
 // A counter for each warp and bucket. Where shared memory is short, two warps have half a word each.
 const uint SHARERS = WARPS * BUCKETS <= STAGED_WORDS ? 1 : 2;
@@ -46,7 +46,9 @@ void rank_by_comparing() {
     thread_sums[thread] = bucket;
     barrier();
     slot += counter(bucket);
-    [[dont_unroll]] for (uint other = thread - lane; other < thread; ++other) slot += uint(thread_sums[other] == bucket);
+    [[dont_unroll]] for (uint other = thread - lane; other < thread; ++other) {
+      slot += uint(thread_sums[other] == bucket);
+    }
     barrier();
     raise(bucket, 1);
     [[unroll]] for (uint row = 1; row < ROWS; ++row) slots[row - 1] = slots[row];
@@ -65,7 +67,7 @@ uvec4 later_lanes() { return LANES <= 32 ? uvec4(~1u << lane) : gl_SubgroupGtMas
 
 // NVIDIA's compiler may refuse to unroll a loop that holds a ballot, and then keeps every array of rows in memory.
 #define FOUR_TIMES(step, first) step(first); step(first + 1); step(first + 2); step(first + 3)
-#define SIXTEEN_TIMES(step, first) \
+#define SIXTEEN_TIMES(step, first)                                            \
   if (first < ROWS) { FOUR_TIMES(step, first); FOUR_TIMES(step, first + 4); } \
   if (first + 8 < ROWS) { FOUR_TIMES(step, first + 8); FOUR_TIMES(step, first + 12); }
 

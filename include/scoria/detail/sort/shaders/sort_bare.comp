@@ -1,6 +1,6 @@
 #version 460
 // A finish for bare keys only: integers of up to 32 bits, all of which count, and which carry nothing and lie in one
-// piece. It needs half the registers, so twice as many workgroups run at once. `plan.jobs` leads to BARE_JOBS.
+// piece. It needs half the registers, so twice as many workgroups run at once. `plan.jobs` leads to bare_list.
 // variant narrow: -DNARROW_STORES
 #extension GL_GOOGLE_include_directive : require
 
@@ -18,10 +18,10 @@ Key number_in(uint row, const bool special) { return ordered_quickly(sort, keys[
 
 void main() {
   begin_workgroup();
-  const Job job = take_job(plan, BARE_JOBS, job_at(plan, plan.jobs, group_index()));
+  const Job job = take_job(plan, bare_list, job_at(plan, plan.jobs, group_index()));
   if (job.size == 0) return;
   begin_output(job.begin, job.size);
-  const Address from = key_address(columns(sort, job.flags & FROM).keys, job.begin);
+  const Address from = key_address(columns(sort, job.flags & place_flags).keys, job.begin);
   EACH_ROW(row) keys[row] = load_near(from, index_or_last(row));
   clear_range();
   clear_bins();

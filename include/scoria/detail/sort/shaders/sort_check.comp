@@ -1,6 +1,6 @@
 #version 460
-// Empties the lists and the tally, and finds out whether the keys are in order already. A segmented sort gives it the offsets instead.
-// A workgroup stops at the first pair that is not, so on most inputs it reads almost nothing.
+// Empties the lists and the tally, and finds out whether the keys are in order already. A segmented sort gives it the
+// offsets instead. A workgroup stops at the first pair that is not, so on most inputs it reads almost nothing.
 #extension GL_GOOGLE_include_directive : require
 
 #include "scoria/detail/sort/shaders/plan.glsl"
@@ -19,7 +19,8 @@ bool is_in_order(uint first, const uint rows) {
   const Address tile = key_address(sort.source.keys, first);
   [[unroll]] for (uint row = 0; row < rows; ++row) {
     const uint index = min(THREAD + row * THREADS, count - first - 2);
-    in_order = all(bvec2(in_order, !is_less(ordered(sort, load_near(tile, index + 1)), ordered(sort, load_near(tile, index)))));
+    const Key next = ordered(sort, load_near(tile, index + 1));
+    in_order = all(bvec2(in_order, !is_less(next, ordered(sort, load_near(tile, index)))));
   }
   return in_order;
 }
@@ -33,8 +34,8 @@ bool all_agree(bool yes, uint round) {
 
 void main() {
   if (group_index() == 0) {
-    for (uint list = THREAD; list < MOST_LISTS; list += THREADS) Words4(plan.base).at[list] = uvec4(0, 0, 1, 0);
-    for (uint at = TALLY_AT + THREAD; at < SEGMENTS_AT; at += THREADS) Words4(plan.base).at[at] = uvec4(0);
+    for (uint list = THREAD; list < most_lists; list += THREADS) Words4(plan.base).at[list] = uvec4(0, 0, 1, 0);
+    for (uint at = tally_at + THREAD; at < segments_at; at += THREADS) Words4(plan.base).at[at] = uvec4(0);
   }
   if (THREAD == 0) failed_round = ~0u;
   barrier();

@@ -11,12 +11,7 @@
 #include "scoria/detail/sort/shaders/store.glsl"
 #include "scoria/detail/sort/shaders/tile_sort.glsl"
 
-const uint RUNS = 0;     // of the whole input; there is no plan
-const uint ROWS_OF_SPAN = 1;  // as many as fit; there is no plan either
-const uint SMALL = 2;    // the jobs of SMALL_JOBS, which `plan.jobs` leads to
-const uint WINDOWS = 3;  // the jobs after the last pass
-layout(constant_id = 10) const uint WORK = RUNS;
-
+layout(constant_id = work_id) const uint WORK = work_runs;
 
 layout(push_constant) uniform Arguments {
   Sort sort;
@@ -26,9 +21,9 @@ layout(push_constant) uniform Arguments {
 
 Job run_job() {
   const uint count = element_count(sort.count, sort.capacity);
-  const uint runs = WORK == RUNS ? 1 : TILE / sort.row_length;
+  const uint runs = WORK == work_runs ? 1 : TILE / sort.row_length;
   const uint begin = min(group_index() * runs * sort.row_length, count);
-  return Job(begin, min(count - begin, runs * sort.row_length), begin, 0, runs, 0, PACKED, group_index() * runs);
+  return Job(begin, min(count - begin, runs * sort.row_length), begin, 0, runs, 0, packed_flag, group_index() * runs);
 }
 
 // So that the merges end in the result.
@@ -36,7 +31,9 @@ uint target_of_runs() {
   return merge_rounds(element_count(sort.count, sort.capacity), sort.row_length) % 2 == 1 ? SPARE : RESULT;
 }
 
-bool is_packed(Job job) { return (WORK == SMALL || WORK == ROWS_OF_SPAN) && (job.flags & PACKED) != 0 && job.tiles > 1; }
+bool is_packed(Job job) {
+  return (WORK == work_small || WORK == work_rows) && (job.flags & packed_flag) != 0 && job.tiles > 1;
+}
 
 // Each segment is a tie, and a run in which the keys are numbered from 0.
 void mark_segments(Job job) {
@@ -59,7 +56,9 @@ void mark_segments(Job job) {
 
 shared bool has_special;
 
-Key number_in(uint row, const bool special) { return special ? ordered(sort, keys[row]) : ordered_quickly(sort, keys[row]); }
+Key number_in(uint row, const bool special) {
+  return special ? ordered(sort, keys[row]) : ordered_quickly(sort, keys[row]);
+}
 
 uint put_at(uint row) { return skewed_row(thread, row); }
 uint take_from(uint row) { return slots[row]; }
@@ -78,7 +77,8 @@ void order_tile(Job job) {
   if (VALUE_WORDS == 0 && special_keys) has_special = true;
   const Key range = find_range();
   const bool by_bins = range != Key(0) && !is_packed(job);
-  keys_are_sorted = VALUE_WORDS == 0 && !KEY_IS_WIDE && by_bins && !(KEY_IS_FLOAT && has_special) && all_bits_count(sort);
+  keys_are_sorted =
+      VALUE_WORDS == 0 && !KEY_IS_WIDE && by_bins && !(KEY_IS_FLOAT && has_special) && all_bits_count(sort);
   make_marks(range, keys_are_sorted ? 0 : INDEX);
   if (!by_bins) {
     unsorted_bits = int(bit_length(range));
@@ -97,7 +97,7 @@ void order_tile(Job job) {
 void find_order(Job job) {
   begin_output(job.begin, job.size);
   keys_are_sorted = false;
-  if (WORK == WINDOWS && (job.size == 0 || (job.flags & IN_ORDER) != 0)) {
+  if (WORK == work_windows && (job.size == 0 || (job.flags & in_order_flag) != 0)) {
     EACH_ROW(row) slots[row] = skewed_output_slot(row);
   } else {
     order_tile(job);
@@ -109,20 +109,20 @@ void write_tile(Job job, Columns to) {
   if (keys_are_sorted) {
     store_keys(to.keys);
   } else {
-    store_tile(columns(sort, job.flags & FROM), to);
+    store_tile(columns(sort, job.flags & place_flags), to);
   }
 }
 
 void sort_one_job() {
-  Job job = WORK < SMALL ? run_job() : take_job(plan, SMALL_JOBS, job_at(plan, plan.jobs, group_index()));
+  Job job = WORK < work_small ? run_job() : take_job(plan, small_list, job_at(plan, plan.jobs, group_index()));
   if (job.size == 0) return;
-  job.flags = (job.flags & PACKED) | SOURCE;
-  if (WORK == RUNS) job.origin = 0;
+  job.flags = (job.flags & packed_flag) | SOURCE;
+  if (WORK == work_runs) job.origin = 0;
   follow_one_run(job);
   request_tile(sort, job);
   receive_tile(sort, job);
   find_order(job);
-  write_tile(job, columns(sort, WORK == RUNS ? target_of_runs() : RESULT));
+  write_tile(job, columns(sort, WORK == work_runs ? target_of_runs() : RESULT));
 }
 
 // The next keys are requested once the sort has freed its registers.
@@ -146,7 +146,7 @@ void sort_batch() {
 
 void main() {
   begin_workgroup();
-  if (WORK == WINDOWS) {
+  if (WORK == work_windows) {
     sort_batch();
   } else {
     sort_one_job();

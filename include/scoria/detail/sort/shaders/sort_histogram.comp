@@ -10,7 +10,7 @@
 // Two places share a word, and the host starts enough workgroups for 16 bits to do. Each pair of places has COPIES
 // tables, each in a bank of its own. Neighbouring threads use different copies and take the pairs in different orders,
 // so that they never meet in a bank, whatever the keys.
-layout(constant_id = 17) const uint COPIES = 4;
+layout(constant_id = histogram_copies_id) const uint COPIES = 4;
 const uint PLACE_PAIRS = (PLACES + 1) / 2;
 const uint TABLES = PLACE_PAIRS * COPIES;
 shared uint counts[BUCKETS * TABLES];
@@ -29,7 +29,8 @@ void count_number(uint number) {
   if (PLACES == 4) number = thread % TABLES >= COPIES ? number >> 16 | number << 16 : number;
   [[unroll]] for (uint place = 0; place < PLACES; ++place) {
     const uint table = (thread + place / 2 * COPIES) % TABLES;
-    atomicAdd(counts[(number >> 8 * place & 255u) * TABLES + table], place % 2 == 0 ? 1u : 0x10000u + opaque_zero(sort));
+    const uint digit = number >> 8 * place & 255u;
+    atomicAdd(counts[digit * TABLES + table], place % 2 == 0 ? 1u : 0x10000u + opaque_zero(sort));
   }
 }
 
@@ -106,7 +107,7 @@ void main() {
   if (tile < last) request_keys(tile);
   [[dont_unroll]] for (; tile < last; tile -= groups) count_tile(tile, tile - groups);
 
-  const uint table_vectors = divide_up(count, plan.pass_tile * BAND) * (BAND_ROWS * BUCKETS / 4);
+  const uint table_vectors = divide_up(count, plan.pass_tile * band_tiles) * (band_rows * BUCKETS / 4);
   for (uint i = group_index() * THREADS + thread; i < table_vectors; i += groups * THREADS) {
     Words4(part_of(plan, plan.tables)).at[i] = uvec4(0);
   }

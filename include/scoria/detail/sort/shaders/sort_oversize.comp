@@ -1,6 +1,6 @@
 #version 460
-// A sample now and then leaves a bucket larger than a tile. The finish has sorted its pieces, of `sort.row_length` keys,
-// and one workgroup merges them in pairs. `plan.jobs` leads to the list.
+// A sample now and then leaves a bucket larger than a tile. The finish has sorted its pieces, of `sort.row_length`
+// keys, and one workgroup merges them in pairs. `plan.jobs` leads to the list.
 // variant narrow: -DNARROW_STORES
 #extension GL_GOOGLE_include_directive : require
 
@@ -45,12 +45,14 @@ void merge_tile(Columns from, Columns to, uint first, uint run) {
 }
 
 void main() {
-  job = take_job(plan, OVERSIZE_JOBS, job_at(plan, plan.jobs, group_index()));
+  job = take_job(plan, oversize_list, job_at(plan, plan.jobs, group_index()));
   uint place = RESULT;
   [[dont_unroll]] for (uint run = sort.row_length; run < job.size || place != RESULT; run *= 2) {
     const Columns from = columns(sort, place);
     place = place == RESULT ? SPARE : RESULT;
-    [[dont_unroll]] for (uint first = THREAD; first < job.size; first += TILE) merge_tile(from, columns(sort, place), first, run);
+    [[dont_unroll]] for (uint first = THREAD; first < job.size; first += TILE) {
+      merge_tile(from, columns(sort, place), first, run);
+    }
     memoryBarrierBuffer();
     barrier();
   }

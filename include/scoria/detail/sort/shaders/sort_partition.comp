@@ -119,7 +119,7 @@ void order_tile() {
 uint put_at(uint row) { return slots[row]; }
 uint take_from(uint row) { return skewed_output_slot(row); }
 
-bool partitions(Job job) { return job.size != 0 && (job.flags & IN_ORDER) == 0; }
+bool partitions(Job job) { return job.size != 0 && (job.flags & in_order_flag) == 0; }
 
 void find_slots(Job job) {
   tile_size = job.size;
@@ -133,7 +133,7 @@ void find_slots(Job job) {
 
 void write_tile(Job job, uint row) {
   begin_output(job.begin, job.size);
-  store_tile(columns(sort, job.flags & FROM), columns(sort, target_of_pass(plan, pass)));
+  store_tile(columns(sort, job.flags & place_flags), columns(sort, target_of_pass(plan, pass)));
   if (!partitions(job)) return;
   EACH_SHARE(word, ROW_WORDS) {
     table_of(plan, pass).at[table_index(row, word)] = run_ends[2 * word] | run_ends[2 * word + 1] << 16;
@@ -166,7 +166,7 @@ void main() {
     request_tile(sort, job_in_batch(index));
     forget_indices();
     if (job.size != 0) {
-      write_tile(job_in_batch(index - 1), group_index() * plan.batch + index - 1);
+      write_tile(job_in_batch(index - 1), first_job + index - 1);
     } else {
       barrier();
     }

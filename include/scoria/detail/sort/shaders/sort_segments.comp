@@ -45,7 +45,7 @@ Job packed_job(uint first) {
     if (last + step < segments && boundary(last + step) < limit) last += step;
   }
   const uint end = stands_alone(last) ? last : last + 1;
-  return Job(begin, boundary(end) - begin, begin, 0, end - first, 0, SOURCE | PACKED, first);
+  return Job(begin, boundary(end) - begin, begin, 0, end - first, 0, SOURCE | packed_flag, first);
 }
 
 const uint SMALL = 0;
@@ -53,7 +53,10 @@ const uint FINISH = 1;
 const uint ROOT = 2;
 shared uint counts[3];
 
-uint list_of(uint kind) { return kind == SMALL ? SMALL_JOBS : kind == ROOT ? segment_list(0) : bare_jobs != 0 ? BARE_JOBS : job_list(plan.passes); }
+uint list_of(uint kind) {
+  if (kind == FINISH) return bare_jobs != 0 ? bare_list : job_list(plan.passes);
+  return kind == SMALL ? small_list : segment_list(0);
+}
 
 void main() {
   key_count = element_count(count, capacity);
@@ -81,7 +84,8 @@ void main() {
     segment_at(plan, counts[ROOT] + index).it.size = size;
   } else {
     const uint jobs = kind == SMALL ? small_jobs : bare_jobs;
-    write_job(jobs != 0 ? job_at(plan, jobs, counts[kind] + index) : job_of_pass(plan, plan.passes, counts[kind] + index),
+    const uint entry = counts[kind] + index;
+    write_job(jobs != 0 ? job_at(plan, jobs, entry) : job_of_pass(plan, plan.passes, entry),
               plain_job(begin, size, begin, SOURCE));
   }
 }

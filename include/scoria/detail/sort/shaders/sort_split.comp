@@ -1,6 +1,6 @@
 #version 460
 // Before a pass: a workgroup draws a sample of one segment, chooses buckets that share the sample out evenly, and lists
-// the segment's tiles for the pass and its buckets for the next. It has the tile of the finish.
+// the segment's tiles for the pass and its buckets for the next. It holds as many keys as the finish.
 //
 // Buckets are evenly spaced if that is good enough, since a key then finds its own without a search. Otherwise they are
 // cut at the sample's quantiles, and a key that is that frequent gets a bucket to itself, which needs no more sorting.
@@ -11,7 +11,7 @@
 #include "scoria/detail/sort/shaders/tile_sort.glsl"
 
 // For tests of oversize buckets: the sample is the segment's first key, over and over.
-layout(constant_id = 11) const bool FAULT_BLIND_SAMPLE = false;
+layout(constant_id = fault_blind_sample_id) const bool FAULT_BLIND_SAMPLE = false;
 
 layout(push_constant) uniform Arguments {
   Sort sort;
@@ -19,13 +19,6 @@ layout(push_constant) uniform Arguments {
   uint list;      // the pass whose segments to split; all roots wait for pass 0
   uint verdicts;  // Not 0: the whole input is the one root, and it has been checked.
 };
-
-// As in sort/rooms.hpp.
-const uint MOST_BUCKETS = TILE / 16 < BUCKETS ? TILE / 16 : BUCKETS;
-const uint BUCKET_KEYS = TILE / 4;  // what the last pass aims at
-const uint ONE_PASS_KEYS = TILE / MOST_BUCKETS >= 32 ? MOST_BUCKETS * TILE / 16 * 9 : MOST_BUCKETS * TILE / 32 * 13;
-const uint KEYS_FOR_SEGMENT = MOST_BUCKETS * TILE / 32;  // A segment has no more buckets that are segments in turn.
-const uint KEYS_FOR_SPLITTER = TILE / 16;
 
 Segment segment;
 uint pass;
@@ -43,8 +36,9 @@ shared uint reserved[2];
 // Several workgroups list the jobs of the whole input, whose lists start at 0. The first does all else.
 bool is_input() { return is_root() && verdicts != 0; }
 bool leads() { return !is_input() || group_index() == 0; }
-#define EACH_JOB(job, count) \
-  [[dont_unroll]] for (uint job = thread + (is_input() ? group_count() - 1 - group_index() : 0u) * THREADS; job < count; job += (is_input() ? group_count() : 1u) * THREADS)
+uint first_own_job() { return thread + (is_input() ? group_count() - 1 - group_index() : 0u) * THREADS; }
+uint job_stride() { return (is_input() ? group_count() : 1u) * THREADS; }
+#define EACH_JOB(job, count) [[dont_unroll]] for (uint job = first_own_job(); job < count; job += job_stride())
 
 uint reserve_for_segment(uint list, uint count) { return leads() ? reserve(plan, list, count) : 0u; }
 
@@ -78,8 +72,9 @@ void list_copies(uint place) {
   if (thread == 0) reserved[0] = reserve_for_segment(job_list(plan.passes), divide_up(segment.size, TILE));
   barrier();
   EACH_JOB(index, divide_up(segment.size, TILE)) {
+    const uint first = index * TILE;
     write_job(job_of_pass(plan, plan.passes, reserved[0] + index),
-              plain_job(segment.begin + index * TILE, min(segment.size - index * TILE, TILE), 0, place | IN_ORDER));
+              plain_job(segment.begin + first, min(segment.size - first, TILE), 0, place | in_order_flag));
   }
 }
 
@@ -108,14 +103,17 @@ void draw_sample(uint count) {
     uint within;
     uint fraction;
     umulExtended(hashed(segment.begin + index), part + 1 - together, within, fraction);
-    places[row] = Place(0, FAULT_BLIND_SAMPLE ? 0 : index * part + (index * rest >> findMSB(parts)) + within + thread % together);
+    const uint drawn = index * part + (index * rest >> findMSB(parts)) + within + thread % together;
+    places[row] = Place(0, FAULT_BLIND_SAMPLE ? 0 : drawn);
     slots[row] = segment.begin + places[row].skip;
   }
   if (!is_root()) {
     EACH_SEARCH_STEP(step) EACH_ROW(row) narrow_group(places[row], step);
     EACH_ROW(row) enter_group(places[row]);
     [[dont_unroll]] for (uint step = 1; step < group_tiles; ++step) EACH_ROW(row) pass_tile_by(places[row]);
-    EACH_ROW(row) slots[row] = origin + places[row].tile * plan.pass_tile + run_in(places[row].tile).x + places[row].skip;
+    EACH_ROW(row) {
+      slots[row] = origin + places[row].tile * plan.pass_tile + run_in(places[row].tile).x + places[row].skip;
+    }
   }
   const Address all = columns(sort, place_of_keys()).keys;
   EACH_ROW(row) keys[row] = load_key(all, slots[row]);
@@ -157,13 +155,16 @@ void take_rounded_splitters(uint range_bits, uint count) {
   for (uint own = thread; own < count; own += THREADS) {
     const uint mark = staged[skewed(own * (tile_size / count))];
     if (own != 0 && mark == staged[skewed((own - 1) * (tile_size / count))]) splitters_tie = true;
-    const Key splitter = add(smallest, KEY_IS_WIDE ? shift_down(Key(0, mark), 64 - range_bits) : Key(mark >> 32 - range_bits, 0));
+    const Key splitter =
+        add(smallest, KEY_IS_WIDE ? shift_down(Key(0, mark), 64 - range_bits) : Key(mark >> 32 - range_bits, 0));
     [[unroll]] for (uint word = 0; word < KEY_WORDS; ++word) bucket_words[word * BUCKETS + own] = splitter[word];
   }
 }
 
 void take_exact_splitters(uint count) {
-  for (uint own = thread; own < count; own += THREADS) bucket_words[own] = staged[skewed(own * (tile_size / count))] & INDEX;
+  for (uint own = thread; own < count; own += THREADS) {
+    bucket_words[own] = staged[skewed(own * (tile_size / count))] & INDEX;
+  }
   [[unroll]] for (uint turn = 0; turn < KEY_WORDS; ++turn) {
     const uint word = KEY_WORDS - 1 - turn;
     barrier();
@@ -190,7 +191,7 @@ void cut_at_quantiles(Key range, uint count) {
   }
   segment.depth = findMSB(count);
   segment.buckets = count;
-  segment.splitters = divide_up(segment.begin, KEYS_FOR_SPLITTER);
+  segment.splitters = divide_up(segment.begin, keys_for_splitter(TILE));
 }
 
 // Where a bucket other than the first starts. Of two equal splitters the second moves up by one, which leaves their
@@ -202,17 +203,14 @@ Key start_of(uint own) {
   return add(splitter, shift_up(Key(uint(moves), 0), first_bit(sort)));
 }
 
-// The same number of bits for each pass that is left, so that the last leaves BUCKET_KEYS.
+// About the same number of bits for each pass that is left, so that the last leaves `bucket_keys`.
 uint wanted_buckets(uint most) {
-#ifdef FLOOR
-  return min(1u << log2_up(divide_up(segment.size, BUCKET_KEYS + BUCKET_KEYS / 8)) / passes_left(), most);
-#endif
-  return min(1u << divide_up(log2_up(divide_up(segment.size, BUCKET_KEYS + BUCKET_KEYS / 8)), passes_left()), most);
+  return min(1u << log2_up(divide_up(segment.size, bucket_keys(TILE) * 9 / 8)) / passes_left(), most);
 }
 
 void choose_buckets() {
   const bool is_last = passes_left() == 1;
-  const uint room = is_last || is_input() ? BUCKETS : 1u << findMSB(max(segment.size / KEYS_FOR_SEGMENT, 1u));
+  const uint room = is_last || is_input() ? BUCKETS : 1u << findMSB(max(segment.size / keys_for_segment(TILE), 1u));
   const Key span = shift_down(subtract(segment.high, segment.low), first_bit(sort));
   segment.base = segment.low;
   segment.shift = first_bit(sort);
@@ -220,7 +218,7 @@ void choose_buckets() {
   segment.buckets = span.x + 1;
   if (span.y == 0 && span.x < min(room, BUCKETS)) return;
 
-  const uint most = min(room, MOST_BUCKETS);
+  const uint most = min(room, most_buckets(TILE));
   uint wanted = wanted_buckets(most);
   if (wanted == 1) {
     segment.buckets = 1;
@@ -234,7 +232,7 @@ void choose_buckets() {
   const Key range = find_range();
   // Two passes can then give each number a bucket of its own.
   if (passes_left() == 2 && bit_length(range) <= first_bit(sort) + 16) {
-    wanted = min(1u << findMSB(segment.size / KEYS_FOR_SPLITTER), most);
+    wanted = min(1u << findMSB(segment.size / keys_for_splitter(TILE)), most);
   }
   space_evenly(add(smallest, range), is_last ? min(2 * wanted, BUCKETS) : wanted);
   if (!sample_is_even(wanted)) cut_at_quantiles(range, wanted);
@@ -260,11 +258,7 @@ void list_buckets() {
 void enter_root() {
   segment.low = Key(0);
   segment.high = narrowed(sort.mask);
-  uint passes = segment.size <= ONE_PASS_KEYS ? 1 : 2;
-  for (uint left = divide_up(segment.size, MOST_BUCKETS * MOST_BUCKETS * BUCKET_KEYS); passes > 1 && left > 1; ++passes) {
-    left = divide_up(left, MOST_BUCKETS);
-  }
-  pass = plan.passes - min(passes, plan.passes);
+  pass = plan.passes - clamp(passes_for(TILE, segment.size), 1u, plan.passes);
 }
 
 // Returns how many jobs of the pass are this bucket's.
@@ -273,7 +267,8 @@ uint enter_bucket() {
   origin = segment.begin;
   parent_row = segment.first_row;
   bucket = segment.buckets;
-  const uvec2 keys = measure_bucket(table_of(plan, pass - 1), parent_row, divide_up(segment.size, plan.pass_tile), bucket);
+  const uvec2 keys =
+      measure_bucket(table_of(plan, pass - 1), parent_row, divide_up(segment.size, plan.pass_tile), bucket);
   segment.begin += keys.x;
   segment.size = keys.y;
   segment.first_row = segment.first_job + keys.x / plan.pass_tile + bucket;
@@ -313,7 +308,7 @@ void main() {
   barrier();
   if (is_root()) segment.first_row = reserved[0];
   if (is_leaf) record = plan.passes * plan.segment_room + reserved[1];
-  list_tiles(job_count, in_order ? IN_ORDER : 0u);
+  list_tiles(job_count, in_order ? in_order_flag : 0u);
   if (!leads()) return;
   barrier();
   if (in_order) {
@@ -323,6 +318,8 @@ void main() {
 
   choose_buckets();
   if (thread == 0) segment_at(plan, record).it = segment;
-  for (uint own = thread + 1; own < 1u << segment.depth; own += THREADS) splitters_of(plan, segment).at[own - 1] = start_of(own);
+  for (uint own = thread + 1; own < 1u << segment.depth; own += THREADS) {
+    splitters_of(plan, segment).at[own - 1] = start_of(own);
+  }
   if (!is_leaf) list_buckets();
 }

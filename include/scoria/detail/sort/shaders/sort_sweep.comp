@@ -8,11 +8,11 @@
 #extension GL_GOOGLE_include_directive : require
 
 #define WARP_STRIPED
-#define SUMS_THREADS
+#define RANKS_BY_COMPARING
 #include "scoria/detail/sort/shaders/look_back.glsl"
 
 // Otherwise the device starts its workgroups in order, and all of them at once.
-layout(constant_id = 16) const bool NEEDS_TICKETS = true;
+layout(constant_id = needs_tickets_id) const bool NEEDS_TICKETS = true;
 
 layout(push_constant) uniform Arguments {
   Sort sort;
@@ -59,7 +59,9 @@ uint digit_flip;
 uint digit_mask;
 
 uint digit_of_integer(Key key) { return (key.x >> digit_shift ^ digit_flip) & digit_mask; }
-uint digit_in_memory(Key key) { return digit_of_integer(KEY_IS_FLOAT && (has_special || is_first) ? float_as_signed(key) : key); }
+uint digit_in_memory(Key key) {
+  return digit_of_integer(KEY_IS_FLOAT && (has_special || is_first) ? float_as_signed(key) : key);
+}
 
 // Turns a float into such an integer, or back.
 Key mirrored_if(bool wanted, Key key) {
@@ -75,7 +77,9 @@ void begin_sweep() {
   uint counts[OWN_BUCKETS][4];
   uvec2 top_counts = uvec2(0);
   EACH_OWN_BUCKET(k) {
-    [[unroll]] for (uint at = 0; at < 4; ++at) counts[k][at] = at < PLACES ? tally.digits[at * BUCKETS + own_bucket(k)] : 0u;
+    [[unroll]] for (uint at = 0; at < 4; ++at) {
+      counts[k][at] = at < PLACES ? tally.digits[at * BUCKETS + own_bucket(k)] : 0u;
+    }
     top_counts = max(top_counts, uvec2(counts[k][2], counts[k][3]));
   }
   const uint places = tally.varying_places;
@@ -124,7 +128,9 @@ uint take_first_tile() {
 void request_keys(uint tile, const uint part) {
   if (tile + 1 >= tiles) return;
   const Address own = key_address(from.keys, tile * TILE + first_index());
-  EACH_ROW(row) if (part == 3 || part == (VALUE_WORDS == 0 ? 3 * row / ROWS : 0)) next_keys[row] = load_near(own, row * LANES);
+  EACH_ROW(row) {
+    if (part == 3 || part == (VALUE_WORDS == 0 ? 3 * row / ROWS : 0)) next_keys[row] = load_near(own, row * LANES);
+  }
 }
 
 void request_values(uint begin) {
@@ -215,7 +221,8 @@ bool has_target(uint row) { return int(row * THREADS) < int(tile_size - thread);
 void write_tile(const bool is_usual) {
   EACH_ROW(row) {
     const Key key = Key(staged[thread + row * THREADS], 0);
-    targets[row] = offsets[digit_of_integer(!is_usual && has_special ? float_as_signed(key) : key)] + thread + row * THREADS;
+    const uint digit = digit_of_integer(!is_usual && has_special ? float_as_signed(key) : key);
+    targets[row] = offsets[digit] + thread + row * THREADS;
     if (is_usual || has_target(row)) store_key_at(to.keys, targets[row], mirrored_if(is_last, key));
   }
   if (VALUE_WORDS == 0) return;
@@ -263,7 +270,8 @@ uint sweep_tile(uint tile, bool goes_on) {
 
 void copy_tiles() {
   const uint at_once = 8;
-  [[dont_unroll]] for (uint first = group_index() * at_once * THREADS + thread; first < count; first += group_count() * at_once * THREADS) {
+  const uint tile = at_once * THREADS;
+  [[dont_unroll]] for (uint first = group_index() * tile + thread; first < count; first += group_count() * tile) {
     uvec2 copied[at_once];
     [[unroll]] for (uint k = 0; k < at_once; ++k) {
       const uint index = min(first + k * THREADS, count - 1);
@@ -273,7 +281,9 @@ void copy_tiles() {
     [[unroll]] for (uint k = 0; k < at_once; ++k) {
       const uint index = first + k * THREADS;
       if (index < count) store_key_at(to.keys, index, Key(copied[k].x, 0));
-      if (index < count && VALUE_WORDS == 1) store_word_at(to.values, index, is_null(from.values) ? index : copied[k].y);
+      if (index < count && VALUE_WORDS == 1) {
+        store_word_at(to.values, index, is_null(from.values) ? index : copied[k].y);
+      }
     }
   }
 }

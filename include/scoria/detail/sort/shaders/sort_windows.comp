@@ -1,6 +1,6 @@
 #version 460
-// After the last pass, or the sweeps of the two top places: a workgroup packs one segment's buckets, in order, into windows that each fill a tile of the
-// finish as far as they can. A bucket that is larger than that is cut into pieces.
+// After the last pass, or the sweeps of the two top places: a workgroup packs one segment's buckets, in order, into
+// windows that each fill a tile of the finish as far as they can. A bucket that is larger than that is cut into pieces.
 #extension GL_GOOGLE_include_directive : require
 
 #include "scoria/detail/sort/shaders/tally.glsl"
@@ -31,7 +31,8 @@ void find_starts() {
   Words4 table = Words4(Address(table_of(plan, plan.passes - 1)));
   uvec4 even = uvec4(0);
   uvec4 odd = uvec4(0);
-  [[dont_unroll]] for (uint first = (segment.first_row / 4 + THREAD / ROW_WORDS) * 4; first < end; first += 8 * stride) {
+  const uint first_row = (segment.first_row / 4 + THREAD / ROW_WORDS) * 4;
+  [[dont_unroll]] for (uint first = first_row; first < end; first += 8 * stride) {
     [[unroll]] for (uint k = 0; k < 8; ++k) {
       const uint row = first + k * stride;
       const uvec4 words = table.at[table_index(row < end ? row : first, word) / 4];
@@ -67,7 +68,8 @@ bool search_starts() {
   const uint ways = 4;
   EACH_BUCKET(bucket) {
     uint start = 0;
-    [[dont_unroll]] for (uint step = segment.size == 0 ? 0 : 1u << findMSB(segment.size) / 2 * 2; step != 0; step /= ways) {
+    const uint first_step = segment.size == 0 ? 0 : 1u << findMSB(segment.size) / 2 * 2;
+    [[dont_unroll]] for (uint step = first_step; step != 0; step /= ways) {
       uint passed = 0;
       [[unroll]] for (uint way = 1; way < ways; ++way) {
         const Key key = load_key(keys, min(start + way * step, segment.size) - 1);
@@ -131,18 +133,20 @@ void write_jobs(uint bucket, uint first_job) {
   const uint begin = segment.begin + starts[bucket];
   if (follows_sweeps()) {
     if (size > finish_tile) tally_of(plan).overflowed = 1;
-    if (size != 0) write_job(job_of_pass(plan, 0, first_job), plain_job(begin, size > finish_tile ? 1 : size, 0, RESULT));
+    if (size != 0) {
+      write_job(job_of_pass(plan, 0, first_job), plain_job(begin, size > finish_tile ? 1 : size, 0, RESULT));
+    }
     return;
   }
   const bool in_order = holds_equal_keys(bucket, end);
-  const uint flags = SPARE | (in_order ? IN_ORDER : 0u) | bucket_flags(bucket, end - bucket);
+  const uint flags = SPARE | (in_order ? in_order_flag : 0u) | bucket_flags(bucket, end - bucket);
   [[dont_unroll]] for (uint skip = 0; skip < size; skip += finish_tile) {
     write_job(job_of_pass(plan, plan.passes, first_job++),
               Job(begin + skip, min(size - skip, finish_tile), segment.begin, segment.first_row,
                   divide_up(segment.size, plan.pass_tile), skip, flags, 0));
   }
   if (size > finish_tile && !in_order) {
-    write_job(job_at(plan, oversize_jobs, reserve(plan, OVERSIZE_JOBS, 1)), plain_job(begin, size, 0, RESULT));
+    write_job(job_at(plan, oversize_jobs, reserve(plan, oversize_list, 1)), plain_job(begin, size, 0, RESULT));
   }
 }
 
@@ -166,7 +170,7 @@ void main() {
     jumps[0][bucket] = atomicAdd(job_count, follows_sweeps() ? min(pieces, 1u) : pieces);
   }
   barrier();
-  if (THREAD == 0) first_job = reserve(plan, follows_sweeps() ? BARE_JOBS : job_list(plan.passes), job_count);
+  if (THREAD == 0) first_job = reserve(plan, follows_sweeps() ? bare_list : job_list(plan.passes), job_count);
   barrier();
   EACH_BUCKET(bucket) {
     if (starts_window[bucket]) write_jobs(bucket, first_job + jumps[0][bucket]);

@@ -29,14 +29,15 @@ bool has_output(uint row) {
 }
 
 // Rows that are full need no conditions, so those stand in a branch of their own for each four.
-#define EACH_OF_FOUR(row) [[unroll]] for (uint of_four = 0, row = 4 * four; of_four < 4; ++of_four, ++row) if (row < ROWS)
-#define EACH_OUTPUT(statement)                                     \
-  [[unroll]] for (uint four = 0; four < (ROWS + 3) / 4; ++four) {  \
-    if (min(4 * four + 4, ROWS) * THREADS <= tile_size + lead) {   \
-      EACH_OF_FOUR(row) if (row != 0 || has_output(0)) statement;  \
-    } else {                                                       \
-      EACH_OF_FOUR(row) if (has_output(row)) statement;            \
-    }                                                              \
+#define EACH_OF_FOUR(row) \
+  [[unroll]] for (uint of_four = 0, row = 4 * four; of_four < 4; ++of_four, ++row) if (row < ROWS)
+#define EACH_OUTPUT(statement)                                    \
+  [[unroll]] for (uint four = 0; four < (ROWS + 3) / 4; ++four) { \
+    if (min(4 * four + 4, ROWS) * THREADS <= tile_size + lead) {  \
+      EACH_OF_FOUR(row) if (row != 0 || has_output(0)) statement; \
+    } else {                                                      \
+      EACH_OF_FOUR(row) if (has_output(row)) statement;           \
+    }                                                             \
   }
 
 void store_keys(Address all) {

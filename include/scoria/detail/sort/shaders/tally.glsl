@@ -16,11 +16,7 @@ layout(buffer_reference, std430, buffer_reference_align = 16) buffer Tally {
   uint digits[];        // for each place and digit, the keys that have it
 };
 
-Tally tally_of(Plan plan) { return Tally(part_of(plan, TALLY_AT)); }
-
-// The look-back's table has this many rows of BUCKETS words for each band of tiles.
-const uint BAND = 16;
-const uint BAND_ROWS = BAND + 2;
+Tally tally_of(Plan plan) { return Tally(part_of(plan, tally_at)); }
 
 shared uint commonest[2];  // how many keys have the most frequent digit of each top place; 0 before a barrier
 

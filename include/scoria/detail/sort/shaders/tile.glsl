@@ -17,7 +17,7 @@ uint values[ROWS];
 uint slots[ROWS];
 
 // Room for a word of each key, skewed, and 16 more. The host may ask for more.
-layout(constant_id = 7) const uint STAGED_WORDS = 1024;
+layout(constant_id = staged_words_id) const uint STAGED_WORDS = 1024;
 shared uint staged[STAGED_WORDS];
 
 // Where a slot is in `staged`: threads that each walk a run, or keys in arithmetic order, then use different banks.
@@ -43,7 +43,7 @@ bool has_key(uint row) { return int(row * ROW_STRIDE) < int(tile_size - first_in
 #define EACH_KEY(row) EACH_ROW(row) if (has_key(row))
 
 // Leaves out the rows in which no thread has a key, a few at a time. Not for WARP_STRIPED.
-#define EACH_USED_ROW(row)                                                                                   \
+#define EACH_USED_ROW(row)                                                                       \
   [[unroll]] for (uint few = 0; few < ROWS; few += 4) if (few == 0 || few * THREADS < tile_size) \
   [[unroll]] for (uint of_few = 0, row = few; of_few < 4; ++of_few, ++row) if (row < ROWS)
 

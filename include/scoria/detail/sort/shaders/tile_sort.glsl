@@ -146,7 +146,9 @@ shared uint tie_findings[3];  // whether there are ties; the bits in which tied 
 
 uint own_slot(uint k) { return skewed(thread * ROWS) + k; }
 uint slot_before() { return skewed(max(thread * ROWS, 1u) - 1); }
-uint own_keys() { return tile_size >= (thread + 1) * ROWS ? OWN_SLOTS : (1u << tile_size - min(tile_size, thread * ROWS)) - 1; }
+uint own_keys() {
+  return tile_size >= (thread + 1) * ROWS ? OWN_SLOTS : (1u << tile_size - min(tile_size, thread * ROWS)) - 1;
+}
 
 // Reads the marks' indices into `slots`, and returns that of the slot before.
 uint find_heads() {

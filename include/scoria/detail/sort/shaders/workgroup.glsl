@@ -13,8 +13,8 @@
 
 #include "scoria/detail/sort/shaders/constants.glsl"
 
-layout(constant_id = 5) const uint LANES = 32;
-layout(constant_id = 6) const bool VERIFY_SUBGROUPS = true;
+layout(constant_id = lanes_id) const uint LANES = 32;
+layout(constant_id = verify_subgroups_id) const bool VERIFY_SUBGROUPS = true;
 const uint WARPS = THREADS / LANES;
 
 bool trust_subgroups;
@@ -23,12 +23,13 @@ uint lane;
 uint thread;
 
 // Deals out a constant number of items to the threads.
-#define EACH_SHARE(item, count)                                                                      \
+#define EACH_SHARE(item, count)                                                                                       \
   [[unroll]] for (uint share = 0, item = thread; share < ((count) + THREADS - 1) / THREADS; ++share, item += THREADS) \
   if ((count) % THREADS == 0 || item < (count))
 
 shared uint warp_sums[WARPS];
-#ifdef SUMS_THREADS  // even where subgroups are certain
+// For where subgroups fail. With RANKS_BY_COMPARING the includer needs them even on a device whose subgroups do not.
+#ifdef RANKS_BY_COMPARING
 shared uint thread_sums[THREADS];
 #else
 shared uint thread_sums[VERIFY_SUBGROUPS ? THREADS : 1];
