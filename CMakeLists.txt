@@ -8,6 +8,7 @@ project(scoria VERSION ${scoria_version}
 
 set(scoria_include_dir "${PROJECT_SOURCE_DIR}/include")
 set(scoria_hints "${PROJECT_SOURCE_DIR}/.deps/usr")
+set(scoria_seeks_mpi ${PROJECT_IS_TOP_LEVEL})
 include(cmake/scoria-targets.cmake)
 
 if(NOT TARGET scoria::headers)

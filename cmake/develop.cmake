@@ -29,6 +29,12 @@ function(scoria_source_folders result)
   set(${result} ${files} PARENT_SCOPE)
 endfunction()
 
+function(scoria_add_mpi_test name ranks target label)
+  add_test(NAME ${name} COMMAND "${PROJECT_SOURCE_DIR}/scripts/run-ranks" ${ranks} $<TARGET_FILE:${target}>)
+  set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 600 PROCESSORS ${ranks}
+    ENVIRONMENT "MPIEXEC=${MPIEXEC_EXECUTABLE}")
+endfunction()
+
 if(SCORIA_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

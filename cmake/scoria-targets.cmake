@@ -1,8 +1,8 @@
 # Defines Scoria's targets, in the checkout and in an installed package alike.
 #
-# In:  scoria_include_dir, and scoria_hints (prefixes to search first).
-# Out: scoria::headers, scoria::scoria, scoria::glsl and scoria::fft. For each whose dependencies are absent,
-#      scoria_<name>_missing says what to install.
+# In:  scoria_include_dir, scoria_hints (prefixes to search first), and scoria_seeks_mpi.
+# Out: scoria::headers, scoria::scoria, scoria::glsl, scoria::fft and scoria::mpi. For each whose dependencies are
+#      absent, scoria_<name>_missing says what to install.
 #
 # The targets are imported, so a library that links them can be exported without exporting Scoria. What is compiled
 # once (sources/) is compiled by the consumer's toolchain, which keeps the package free of binaries.
@@ -144,11 +144,25 @@ SCORIA_VKFFT_DIR to the folder that holds its vkFFT.h.")
   target_compile_definitions(scoria::fft INTERFACE SCORIA_FFT_COMPILED)
 endfunction()
 
+# Finding MPI runs the compiler and fills the cache, which a project that does not ask for it is spared.
+function(_scoria_define_mpi)
+  if(NOT TARGET scoria::fft)
+    _scoria_give_up(mpi "it needs scoria::fft. ${scoria_fft_missing}")
+  endif()
+  if(scoria_seeks_mpi AND NOT TARGET MPI::MPI_CXX)
+    find_package(MPI QUIET COMPONENTS CXX)
+  endif()
+  if(NOT TARGET MPI::MPI_CXX)
+    _scoria_give_up(mpi "MPI was not found. Install it (libopenmpi-dev and openmpi-bin on Debian), or set MPI_HOME.")
+  endif()
+  _scoria_add_target(mpi scoria::fft MPI::MPI_CXX)
+endfunction()
+
 if(NOT TARGET scoria::headers)
   _scoria_define_headers()
 endif()
 if(TARGET scoria::headers)
-  foreach(scoria_component IN ITEMS scoria glsl fft)
+  foreach(scoria_component IN ITEMS scoria glsl fft mpi)
     if(NOT TARGET scoria::${scoria_component})
       cmake_language(CALL _scoria_define_${scoria_component})
     endif()

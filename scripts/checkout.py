@@ -38,16 +38,32 @@ def cuda_includes() -> Path | None:
     return Path(named[1]) if named else None
 
 
+def mpi_includes() -> Path | None:
+    """The folder of mpi.h, by pkg-config's package for the system's MPI."""
+    if not shutil.which("pkg-config"):
+        return None
+    asked = subprocess.run(["pkg-config", "--variable=includedir", "mpi"], capture_output=True, text=True, check=False)
+    return Path(asked.stdout.strip()) if asked.returncode == 0 else None
+
+
 @functools.cache
 def optional_includes() -> dict[str, Path | None]:
-    """For each optional library, by the name of its header in interop/, its include folder if it is installed."""
-    wanted = {"cuda": (cuda_includes(), "cuda_runtime_api.h"), "vma": (CONDA / "include" / "vma", "vk_mem_alloc.h")}
+    """For each optional library, its include folder if it is installed."""
+    wanted = {
+        "cuda": (cuda_includes(), "cuda_runtime_api.h"),
+        "mpi": (mpi_includes(), "mpi.h"),
+        "vma": (CONDA / "include" / "vma", "vk_mem_alloc.h"),
+    }
     return {name: folder if folder and (folder / header).is_file() else None for name, (folder, header) in wanted.items()}
 
 
 def can_compile(text: str) -> bool:
     """Whether the optional libraries that `text` includes are installed."""
-    marks = {"cuda": ("<cuda", "<scoria/interop/cuda"), "vma": ("<vk_mem_alloc.h>", "<scoria/interop/vma")}
+    marks = {
+        "cuda": ("<cuda", "<scoria/interop/cuda"),
+        "mpi": ("<mpi.h>", "<scoria/mpi", "<scoria/detail/mpi/"),
+        "vma": ("<vk_mem_alloc.h>", "<scoria/interop/vma"),
+    }
     absent = (name for name, folder in optional_includes().items() if folder is None)
     return not any(mark in text for name in absent for mark in marks[name])
 

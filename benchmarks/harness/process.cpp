@@ -20,8 +20,11 @@ std::vector<char*> pointers_to(std::vector<std::string>& words) {
   return pointers;
 }
 
-/// What the program prints to standard output. It must succeed.
+}  // namespace
+
 std::string output_of(std::vector<std::string> arguments, std::vector<std::string> environment) {
+  // Of two entries for one variable, getenv finds the first.
+  for (char** entry = environ; *entry != nullptr; ++entry) environment.emplace_back(*entry);
   std::array<int, 2> ends{};
   require(pipe2(ends.data(), O_CLOEXEC) == 0, "no pipe to a new process");
   posix_spawn_file_actions_t actions;
@@ -44,17 +47,12 @@ std::string output_of(std::vector<std::string> arguments, std::vector<std::strin
   return output;
 }
 
-}  // namespace
-
 double time_in_new_process(const Context& context, const std::string& name, const std::string& setting) {
   const std::string full_name = prefix_of(context.mode) + name;
   std::vector<std::string> arguments{context.program, "--tsv", full_name};
   if (context.quick) arguments.emplace_back("--quick");
-  // Of two entries for one variable, getenv finds the first.
-  std::vector<std::string> environment{setting, "__GL_SHADER_DISK_CACHE=0", "MESA_SHADER_CACHE_DISABLE=true"};
-  for (char** entry = environ; *entry != nullptr; ++entry) environment.emplace_back(*entry);
-
-  const std::string output = output_of(arguments, environment);
+  const std::string output =
+      output_of(arguments, {setting, "__GL_SHADER_DISK_CACHE=0", "MESA_SHADER_CACHE_DISABLE=true"});
   const std::string row = "\n" + full_name + "\t";
   const std::size_t found = output.find(row);
   if (found == std::string::npos) throw Skipped("the new process has no result: " + output);
