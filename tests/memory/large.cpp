@@ -14,10 +14,12 @@
 #include "support/gpu.hpp"
 #include "support/refusal.hpp"
 
-namespace scoria::test {
 namespace {
 
-constexpr VkDeviceSize mebibyte = VkDeviceSize{1} << 20U;
+using namespace scoria;
+using namespace scoria::test;
+
+constexpr VkDeviceSize mib = VkDeviceSize{1} << 20U;
 
 FakeDevice with_limits(VkDeviceSize allocation, VkDeviceSize buffer) {
   return {.properties = [=](VkPhysicalDeviceProperties2& all) {
@@ -60,15 +62,15 @@ void check_commands(const Queue& queue, const Span<std::uint32_t>& words, std::s
 }
 
 TEST_CASE("Buffers, transfers and scratch pass the promised allocation where the driver lets them") {
-  FakeDevice generous = with_limits(mebibyte, 3 * mebibyte + 3);
+  FakeDevice generous = with_limits(mib, 3 * mib + 3);
   generous.exceeds_promise = true;
   FakeDriver fake(generous);
   const Gpu gpu(fake);
-  REQUIRE(gpu.device.info().largest_allocation == mebibyte);
-  REQUIRE(gpu.device.info().largest_buffer == 3 * mebibyte);
+  REQUIRE(gpu.device.info().largest_allocation == mib);
+  REQUIRE(gpu.device.info().largest_buffer == 3 * mib);
 
-  const Buffer<std::uint32_t> words(gpu.device, 3 * mebibyte / 4);
-  check_commands(gpu.queue, words, mebibyte / 4);
+  const Buffer<std::uint32_t> words(gpu.device, 3 * mib / 4);
+  check_commands(gpu.queue, words, mib / 4);
 
   std::vector<std::uint32_t> sent(words.size());
   std::iota(sent.begin(), sent.end(), 1U);
@@ -79,27 +81,27 @@ TEST_CASE("Buffers, transfers and scratch pass the promised allocation where the
 }
 
 TEST_CASE("A driver that keeps to its promise gives an error that names it") {
-  FakeDriver fake(with_limits(mebibyte, 8 * mebibyte));
+  FakeDriver fake(with_limits(mib, 8 * mib));
   const Gpu gpu(fake);
-  const Refusal refusal = refuses([&] { Buffer<std::byte>(gpu.device, 2 * mebibyte, {.name = "grid"}); },
+  const Refusal refusal = refuses([&] { Buffer<std::byte>(gpu.device, 2 * mib, {.name = "grid"}); },
                                   ErrorKind::out_of_memory, {"\"grid\"", "2097152", "promises at most 1048576"});
   CHECK(refusal);
   CHECK(refusal.result == VK_ERROR_OUT_OF_DEVICE_MEMORY);
-  CHECK(refuses([&] { gpu.queue.submit([](Commands& cmd) { static_cast<void>(cmd.scratch(2 * mebibyte)); }); },
+  CHECK(refuses([&] { gpu.queue.submit([](Commands& cmd) { static_cast<void>(cmd.scratch(2 * mib)); }); },
                 ErrorKind::out_of_memory, {"scratch", "promises at most 1048576"}));
-  check_commands(gpu.queue, Buffer<std::uint32_t>(gpu.device, mebibyte / 4), mebibyte / 8);
+  check_commands(gpu.queue, Buffer<std::uint32_t>(gpu.device, mib / 4), mib / 8);
 }
 
 TEST_CASE("maxBufferSize holds where it is below the promised allocation") {
-  FakeDriver fake(with_limits(64 * mebibyte, mebibyte));
+  FakeDriver fake(with_limits(64 * mib, mib));
   const Gpu gpu(fake);
   const std::uint64_t created = fake.calls("vkCreateBuffer");
-  CHECK(refuses([&] { Buffer<std::byte>(gpu.device, mebibyte + 1); }, ErrorKind::out_of_memory,
+  CHECK(refuses([&] { Buffer<std::byte>(gpu.device, mib + 1); }, ErrorKind::out_of_memory,
                 {"1048577", "holds at most 1048576"}));
-  CHECK(refuses([&] { gpu.queue.submit([](Commands& cmd) { static_cast<void>(cmd.scratch(mebibyte + 1)); }); },
+  CHECK(refuses([&] { gpu.queue.submit([](Commands& cmd) { static_cast<void>(cmd.scratch(mib + 1)); }); },
                 ErrorKind::out_of_memory, {"scratch", "holds at most 1048576"}));
   CHECK(fake.calls("vkCreateBuffer") == created);
-  check_commands(gpu.queue, Buffer<std::uint32_t>(gpu.device, mebibyte / 4), mebibyte / 8);
+  check_commands(gpu.queue, Buffer<std::uint32_t>(gpu.device, mib / 4), mib / 8);
 }
 
 // Without validation, whose newer releases report an allocation above the promise.
@@ -129,4 +131,3 @@ TEST_CASE("Results are right past 2^32 bytes and 2^31 elements", "[.soak]") {
 }
 
 }  // namespace
-}  // namespace scoria::test
