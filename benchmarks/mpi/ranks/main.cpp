@@ -99,7 +99,7 @@ Result time_fft(const Rank& rank, std::size_t side) {
     return std::abs(output[i] - (index_of(fft.spectrum_box(), i) == bin ? peak : 0)) < 1e-5F * peak;
   };
   require(all_of(output.size(), is_right), "our result is wrong");
-  return {{ours}, Measurement{time_bare_exchange(rank, input.size())}};
+  return {{ours}, Measurement{time_bare_exchange(rank, side * side * side / rank.count)}};
 }
 
 }  // namespace
