@@ -271,6 +271,7 @@ TEST_CASE("A sort that is refused records nothing") {
     const auto refused = [&](const Span<uint32_t>& moved, const SortOptions& options, std::string_view word) {
       return refuses([&] { sort(cmd, keys, moved, options); }, ErrorKind::invalid_argument, {word});
     };
+    CHECK_NOTHROW(sort(cmd, Span<uint32_t>(), values.subspan(0, 0)));
     CHECK(refused(memory.subspan(19999, 20000), {}, "overlaps"));
     CHECK(refused(values.subspan(1), {}, "19999"));
     CHECK(refused(values, {.begin_bit = 9, .end_bit = 8}, "[9, 8)"));

@@ -64,7 +64,7 @@ inline void check_sort_spans(const Call& checks, const SortTypes& types, const S
                        {{"keys", data.result.keys.bytes()},
                         {"values", data.result.values.bytes()},
                         {"scratch", options.scratch.bytes()}});
-  if (is_given(data.result.values) && keys_stay != values_stay)
+  if (!data.result.values.empty() && keys_stay != values_stay)
     checks.refuse("only one of keys and values is its own output. Sort both in place, or neither.");
   for (const ByteRange& keys : {data.source.keys.bytes(), data.result.keys.bytes()})
     checks.expect_aligned("keys", keys, types.key_bytes);

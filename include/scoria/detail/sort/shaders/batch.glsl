@@ -23,12 +23,13 @@ void take_jobs(Plan plan, uint pass) {
   const uint batch = min(later / TAPER + 1, plan.batch);
   first_job = jobs_of_last(plan, group_count()) - jobs_of_last(plan, later + 1);
   JobRef own = job_of_pass(plan, pass, first_job + min(thread, batch - 1));
-  const uvec4 halves[2] = {own.halves[0], own.halves[1]};
+  const uvec4 first_half = own.halves[0];
+  const uvec4 second_half = own.halves[1];
   job_count = min(max(head_of(plan, job_list(pass)).entries, first_job) - first_job, batch);
   if (thread < MOST_JOBS) {
-    const uint kept = thread < job_count && halves[0].y != 0 ? ~0u : 0u;
-    job_halves[0][thread] = halves[0] & kept;
-    job_halves[1][thread] = halves[1] & kept;
+    const uint kept = thread < job_count && first_half.y != 0 ? ~0u : 0u;
+    job_halves[0][thread] = first_half & kept;
+    job_halves[1][thread] = second_half & kept;
   }
 }
 
