@@ -6,7 +6,11 @@
 #include <clocale>
 #include <cmath>
 #include <cstdio>
+#include <fstream>
 #include <random>
+#include <set>
+#include <sstream>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -15,11 +19,14 @@
 #include "fft/problem.hpp"
 #include "support/environment.hpp"
 #include "support/gpu.hpp"
+#include "support/temporary_folder.hpp"
 
 namespace {
 
 using namespace scoria;
 using namespace scoria::test;
+
+constexpr FftTuning stockham{.generator = FftGenerator::stockham};
 
 class Dice {
  public:
@@ -200,7 +207,44 @@ TEST_CASE("Random convolutions match their definition") {
   auto problems = make_all(0, 8, [](std::uint32_t seed) { return random_convolution(seed, 300); });
   // For NVIDIA, VkFFT's fused shader for 21 rows does not compile.
   problems.push_back({true, 4, {.shape = {21, 63}, .kernel_shape = {2, 2}}});
+  // A kernel that is longer than the signal changes places with it.
+  problems.push_back({false, 4, {.shape = {5}, .kernel_shape = {50}, .mode = ConvolutionMode::valid}});
+  problems.push_back({true,
+                      8,
+                      {.shape = {3}, .kernel_shape = {6}, .mode = ConvolutionMode::valid, .correlate = true},
+                      false,
+                      stockham});
   check_all(gpu.queue, problems);
+}
+
+TEST_CASE("Scoria's own generator matches FFTW in every radix and kind of pass") {
+  // So little shared memory that the longest row takes two passes.
+  FakeDriver fake(
+      FakeDevice{.limits = [](VkPhysicalDeviceLimits& limits) { limits.maxComputeSharedMemorySize = 2048; }});
+  const TemporaryFolder cache;
+  const Gpu gpu(fake, {.cache_directory = cache.path()});
+  std::vector<Problem> problems{{Family::complex, 8, {.shape = {210}, .batch = 3}, true},
+                                {Family::complex, 4, {.shape = {45, 5}, .axes = {0}}},
+                                {Family::complex, 8, {.shape = {13}, .batch = 2}},
+                                {Family::real, 4, {.shape = {90}, .batch = 5, .signal = padded_layout({90})}, true},
+                                {Family::real, 8, {.shape = {32}, .batch = 3}},
+                                {Family::real, 4, {.shape = {1200}, .batch = 2}},
+                                {Family::real, 4, {.shape = {11}, .batch = 3}}};
+  for (Problem& problem : problems) problem.tuning = stockham;
+  problems[1].tuning.twiddles = problems[5].tuning.twiddles = FftTwiddles::driver;
+  check_all(gpu.queue, problems);
+
+  // The cache holds the source of each shader that was compiled.
+  std::set<std::string> passes;
+  for (const auto& file : cache.entries()) {
+    const std::string text = (std::ostringstream() << std::ifstream(file, std::ios::binary).rdbuf()).str();
+    if (text.find("prelude.glsl") == std::string::npos) continue;
+    const std::size_t end = text.find("_pass.glsl");
+    const std::size_t start = text.rfind('/', end) + 1;
+    passes.insert(end == std::string::npos ? "VkFFT's" : text.substr(start, end - start));
+  }
+  CHECK(passes ==
+        std::set<std::string>{"complex", "inverse_real", "long_bluestein", "real", "real_bins", "short_bluestein"});
 }
 
 TEST_CASE("Every length up to 512: complex", "[.soak]") {
@@ -209,6 +253,31 @@ TEST_CASE("Every length up to 512: complex", "[.soak]") {
 
 TEST_CASE("Every length up to 512: real", "[.soak]") {
   soak("real", make_all(0, 1024, [](std::uint32_t i) { return of_length(Family::real, i); }));
+}
+
+TEST_CASE("Every length up to 512 on each generator", "[.soak]") {
+  const FftGenerator generator = GENERATE(FftGenerator::stockham, FftGenerator::vkfft);
+  soak(generator == FftGenerator::stockham ? "stockham" : "vkfft", make_all(0, 2048, [&](std::uint32_t i) {
+         Problem problem = of_length(i < 1024 ? Family::complex : Family::real, i % 1024);
+         problem.tuning.generator = generator;
+         return problem;
+       }));
+}
+
+TEST_CASE("Hundreds of random transforms of fast lengths, on Scoria's own generator", "[.soak]") {
+  soak("stockham, random", make_all(0, 400, [](std::uint32_t i) {
+         Dice dice(i);
+         Problem problem{i % 2 == 0 ? Family::complex : Family::real, dice.one_in(4) ? 8U : 4U};
+         problem.options = {.shape = dice.shape(1 + dice.below(3), 100000), .batch = 1 + dice.below(3)};
+         for (Length& length : problem.options.shape) length = next_fast_length(length);
+         problem.tuning = stockham;
+         return problem;
+       }));
+}
+
+TEST_CASE("Primes above a million", "[.soak]") {
+  soak("large primes",
+       std::vector<Problem>{{Family::complex, 4, {.shape = {1048583}}, true}, {Family::real, 8, {.shape = {1048589}}}});
 }
 
 TEST_CASE("Every length up to 512: cosine and sine", "[.soak]") {

@@ -1,8 +1,10 @@
+#include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <cmath>
 #include <complex>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -165,6 +167,96 @@ TEST_CASE("Convolution gives known results") {
   }
 }
 
+TEST_CASE("A kernel's spectrum serves a convolution and a correlation") {
+  const Gpu gpu;
+  const Convolution<float> convolve(gpu.device, {.shape = {4}});
+  const Convolution<float> correlate(gpu.device, {.shape = {4}, .correlate = true});
+  const auto signal = gpu.queue.upload(Floats{1, 2, 3, 0});
+  gpu.queue.submit([&](Commands& cmd) {
+    correlate(cmd, signal, convolve.transform_kernel(cmd, gpu.queue.upload(Floats{1, 1, 0, 0})), signal);
+  });
+  CHECK(near(gpu.queue.download(signal), Floats{3, 5, 3, 1}));
+}
+
+/// Whether a NaN and a huge number in array 2 of 9 leave every bit of the other arrays' results as it was.
+template <class In, class Out>
+bool keeps_arrays_apart(const Gpu& gpu, std::size_t in_size, std::size_t out_size,
+                        const std::function<void(Commands&, const Span<In>&, const Span<Out>&)>& record) {
+  const auto others = [&](float poison) {
+    std::vector<In> input = narrow_all<In>(random_tensor(9, {in_size}, true, 1).values);
+    input[2 * in_size + 1] = poison;
+    const Buffer<Out> output(gpu.device, 9 * out_size);
+    gpu.queue.submit([&](Commands& cmd) { record(cmd, gpu.queue.upload(input), output); });
+    std::vector<Out> result = gpu.queue.download(output);
+    std::fill_n(&result[2 * out_size], out_size, Out());
+    return result;
+  };
+  const std::vector<Out> clean = others(0);
+  return others(NAN) == clean && others(1e30F) == clean;
+}
+
+TEST_CASE("No array of a batch depends on another") {
+  const Gpu gpu;
+  const Shape shape = GENERATE(Shape{16}, Shape{101}, Shape{256}, Shape{3, 4}, Shape{2, 5});
+  CAPTURE(detail::shape_text(shape));
+  const RealFft<float> real(gpu.device, {.shape = shape, .batch = 9});
+  const std::size_t size = real.signal_size() / 9;
+  const std::size_t bins = real.spectrum_size() / 9;
+  CHECK(keeps_arrays_apart<float, Complex>(gpu, size, bins,
+                                           [&](Commands& cmd, auto in, auto out) { real.forward(cmd, in, out); }));
+  CHECK(keeps_arrays_apart<Complex, float>(gpu, bins, size,
+                                           [&](Commands& cmd, auto in, auto out) { real.inverse(cmd, in, out); }));
+  if (size > 16) return;
+  const Dct<float> dct(gpu.device, TrigType::ii, {.shape = shape, .batch = 9});
+  CHECK(keeps_arrays_apart<float, float>(gpu, size, size,
+                                         [&](Commands& cmd, auto in, auto out) { dct.forward(cmd, in, out); }));
+  const Convolution<float> convolve(gpu.device, {.shape = shape, .batch = 9});
+  CHECK(keeps_arrays_apart<float, float>(gpu, size, size, [&](Commands& cmd, auto in, auto out) {
+    convolve(cmd, in, convolve.transform_kernel(cmd, in), out);
+  }));
+}
+
+TEST_CASE("No line along an axis that is not transformed depends on another") {
+  const Gpu gpu;
+  const Dst<float> dst(gpu.device, TrigType::i, {.shape = {18, 7}, .axes = {1}});
+  CHECK(keeps_arrays_apart<float, float>(gpu, 14, 14,
+                                         [&](Commands& cmd, auto in, auto out) { dst.forward(cmd, in, out); }));
+  const RealFft<float> real(gpu.device, {.shape = {9, 7}, .axes = {1}});
+  CHECK(keeps_arrays_apart<float, Complex>(gpu, 7, 4,
+                                           [&](Commands& cmd, auto in, auto out) { real.forward(cmd, in, out); }));
+}
+
+TEST_CASE("Only a tuning that trusts the driver calls its sines") {
+  const Gpu gpu;
+  CHECK(Fft<float>(gpu.device, {.shape = {1}}).tuning().twiddles ==
+        (gpu.device.info().architecture == Architecture::nvidia_hopper ? FftTwiddles::driver : FftTwiddles::tables));
+  const detail::AxisTuning tuning = GENERATE(detail::AxisTuning{}, detail::AxisTuning{{8, 512, 64}});
+  for (const bool needs_tables : {false, true}) {
+    const detail::FftArray array = detail::make_array(4, true, {1 << 17}, 1);
+    detail::ArrangedAxis problem = detail::arrange({detail::FftKind::complex, 0, 1, array, array});
+    problem.lines.needs_tables = needs_tables;
+    const detail::FftPass pass = detail::generate(gpu.device, problem, tuning).passes.at(1);
+    const std::vector<std::uint32_t> spirv = compile_glsl(detail::fft_shader(pass, {}));
+    bool calls_sine = false;
+    // OpExtInst is 12, and GLSL.std.450 has Sin and Cos at 13 and 14.
+    for (std::size_t at = 5; at < spirv.size(); at += spirv[at] >> 16U) {
+      calls_sine = calls_sine || ((spirv[at] & 0xFFFFU) == 12 && (spirv[at + 4] == 13 || spirv[at + 4] == 14));
+    }
+    CHECK(calls_sine != needs_tables);
+  }
+}
+
+TEST_CASE("The host makes only small tables for a large prime") {
+  const Gpu gpu;
+  const detail::FftArray array = detail::make_array(4, true, {100'000'007}, 1);
+  const detail::ArrangedAxis problem = detail::arrange({detail::FftKind::complex, 0, 1, array, array});
+  const detail::FftCode code =
+      detail::generate(gpu.device, problem, detail::usual_tuning(gpu.device.info(), problem.lines));
+  CHECK(code.passes.size() >= 3);
+  CHECK(code.temporary_bytes < 1'700'000'000);
+  for (const std::string& table : code.buffers) CHECK(table.size() < 1 << 20);
+}
+
 TEST_CASE("A batch beyond the device's limits is split, with every barrier in place") {
   FakeDriver fake(FakeDevice{.limits = [](VkPhysicalDeviceLimits& limits) {
     limits.maxStorageBufferRange = 64 << 10;
@@ -253,6 +345,19 @@ TEST_CASE("What cannot be planned is refused by name") {
       ErrorKind::unsupported, {"4294967296"}));
   CHECK(refuses([&] { Fft<float>(gpu.device, {.shape = {(1 << 29) - 3}}); }, ErrorKind::unsupported,
                 {"scratch", "limit"}));
+  for (const int length : {1'000'000'007, 536'870'923}) {
+    CHECK(refuses([&] { RealFft<float>(gpu.device, {.shape = {length}}); }, ErrorKind::unsupported,
+                  {"scratch", "next_fast_length"}));
+  }
+  CHECK(refuses([&] { Dct<float>(gpu.device, TrigType::i, {.shape = {1 << 29}}); }, ErrorKind::unsupported,
+                {"scratch", "one more"}));
+  CHECK(refuses([&] { Dct<float>(gpu.device, TrigType::ii, {.shape = {1 << 30}}); }, ErrorKind::unsupported,
+                {"Try a smaller shape"}));
+  CHECK(refuses(
+      [&] {
+        Convolution<float>(gpu.device, {.shape = {4, 4}, .kernel_shape = {5, 3}, .mode = ConvolutionMode::valid});
+      },
+      ErrorKind::invalid_argument, {"inside the other"}));
   CHECK(refuses([&] { Fft<double>(gpu.device, {.shape = {4}}); }, ErrorKind::unsupported, {"float64"}));
   CHECK(refuses([&] { Dct<float>(gpu.device, TrigType::i, {.shape = {1}}); }, ErrorKind::invalid_argument, {"type I"}));
   CHECK(refuses([&] { Convolution<float>(gpu.device, {.shape = {4}, .kernel_shape = {5}}); },

@@ -108,11 +108,11 @@ std::array<Record, 2> directions(const detail::Transform<Signal, Spectrum>&, con
 template <class T>
 std::array<Record, 2> plan_in(const Device& device, const Problem& problem) {
   const auto both = [](const auto& plan) { return directions(plan, plan); };
-  if (problem.family == Family::complex) return both(Fft<T>(device, problem.options));
-  if (problem.family == Family::real) return both(RealFft<T>(device, problem.options));
+  if (problem.family == Family::complex) return both(Fft<T>(device, problem.options, problem.tuning));
+  if (problem.family == Family::real) return both(RealFft<T>(device, problem.options, problem.tuning));
   const auto type = static_cast<TrigType>(problem.type);
-  return problem.family == Family::dct ? both(Dct<T>(device, type, problem.options))
-                                       : both(Dst<T>(device, type, problem.options));
+  return problem.family == Family::dct ? both(Dct<T>(device, type, problem.options, problem.tuning))
+                                       : both(Dst<T>(device, type, problem.options, problem.tuning));
 }
 
 double error_of(const Queue& queue, const Problem& problem) {
@@ -136,10 +136,10 @@ double error_of(const Queue& queue, const Problem& problem) {
 }
 
 template <class T>
-Record plan_convolution(const Queue& queue, const ConvolutionOptions& options, const Tensor& kernel) {
+Record plan_convolution(const Queue& queue, const ConvolutionProblem& problem, const Tensor& kernel) {
   const Buffer<T> taps = queue.upload(narrow_all<T>(kernel.values));
-  return [plan = Convolution<T>(queue.device(), options), taps = taps.span()](Commands& cmd, const Span<std::byte>& in,
-                                                                              const Span<std::byte>& out) {
+  return [plan = Convolution<T>(queue.device(), problem.options, problem.tuning), taps = taps.span()](
+             Commands& cmd, const Span<std::byte>& in, const Span<std::byte>& out) {
     plan(cmd, in.as<T>(), plan.transform_kernel(cmd, taps), out.as<T>());
   };
 }
@@ -152,7 +152,7 @@ double error_of(const Queue& queue, const ConvolutionProblem& problem) {
   const Tensor signal = random_tensor(options.batch, options.shape, problem.is_complex, 1);
   const Tensor kernel = random_tensor(1, options.kernel_shape, problem.is_complex, 2);
   const Tensor expected = reference_convolution(signal, kernel, options);
-  const Record plan = planners.at(problem.number_bytes / 4 * 2 + (problem.is_complex ? 1 : 0))(queue, options, kernel);
+  const Record plan = planners.at(problem.number_bytes / 4 * 2 + (problem.is_complex ? 1 : 0))(queue, problem, kernel);
   return relative_error(run(queue, plan, signal, Stored(signal.shape, {}, problem.number_bytes, problem.is_complex),
                             Stored(expected.shape, {}, problem.number_bytes, problem.is_complex), problem.in_place),
                         expected.values);
@@ -198,10 +198,10 @@ std::vector<double> check_in_parallel(const Queue& queue, const std::vector<AnyP
   for (std::size_t i = 0; i < problems.size(); ++i) {
     const AnyProblem& problem = problems[i];
     INFO(concat(describe(problem), ", batch ", std::size_t{problem.options.batch}, ", ", problem.number_bytes, " bytes",
-                problem.in_place ? ", in place" : ""));
+                problem.in_place ? ", in place" : "", ", generator ", static_cast<int>(problem.tuning.generator)));
     INFO(failures[i]);
     CHECK(failures[i].empty());
-    CHECK(errors[i] < (problem.number_bytes == 2 ? 1e-3 : problem.number_bytes == 4 ? 1e-5 : 1e-13));
+    CHECK(errors[i] < (problem.number_bytes == 2 ? 1e-3 : problem.number_bytes == 4 ? 2e-6 : 4e-15));
   }
   return errors;
 }

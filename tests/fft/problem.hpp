@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <scoria/command/queue.hpp>
+#include <scoria/fft/tuning.hpp>
 
 #include "fft/reference.hpp"
 
@@ -16,6 +17,7 @@ struct Problem {
   FftOptions options = {};
   bool in_place = false;
   int type = 2;
+  FftTuning tuning = {};
 };
 
 /// A convolution to compare with the sum that defines it.
@@ -24,6 +26,7 @@ struct ConvolutionProblem {
   std::size_t number_bytes = 4;
   ConvolutionOptions options = {};
   bool in_place = false;
+  FftTuning tuning = {};
 };
 
 /// Checks the error of each, and that nothing but its output changed. Returns the errors.

@@ -105,7 +105,7 @@ std::size_t landing(const ConvolutionOptions& options, std::size_t s, std::size_
   const std::size_t full = s + (options.correlate ? m - 1 - k : k);
   return full - (options.mode == ConvolutionMode::full   ? 0
                  : options.mode == ConvolutionMode::same ? (m - 1) / 2
-                                                         : m - 1);
+                                                         : std::min(m, n) - 1);
 }
 
 }  // namespace
@@ -149,7 +149,10 @@ Tensor scoria::test::reference_convolution(const Tensor& signal, const Tensor& k
   Tensor result{signal.shape, {}};
   for (std::size_t axis = 1; axis < signal.shape.size(); ++axis) {
     if (options.mode == ConvolutionMode::full) result.shape[axis] += kernel.shape[axis] - 1;
-    if (options.mode == ConvolutionMode::valid) result.shape[axis] -= kernel.shape[axis] - 1;
+    if (options.mode == ConvolutionMode::valid) {
+      result.shape[axis] =
+          std::max(signal.shape[axis], kernel.shape[axis]) - std::min(signal.shape[axis], kernel.shape[axis]) + 1;
+    }
   }
   result.values.resize(product(result.shape));
   for (std::size_t j = 0; j < kernel.values.size(); ++j) {

@@ -69,7 +69,8 @@ class Convolution {
   Convolution(const Convolution&) = default;
   Convolution& operator=(const Convolution&) = default;
 
-  /// Records the transform of `kernel`. The result serves any number of later calls.
+  /// Records the transform of `kernel`. The result serves any number of later calls, of any plan with the same shapes
+  /// and mode.
   [[nodiscard]] Buffer<Factor> transform_kernel(Commands& cmd, const Span<const T>& kernel) const {
     Buffer<Factor> spectrum(cmd.device(), convolution_.factor_count(), {.name = "kernel spectrum"});
     convolution_.transform_kernel(cmd, kernel.template as<std::byte>(), spectrum.template as<std::byte>());

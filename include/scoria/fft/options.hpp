@@ -75,7 +75,7 @@ enum class ConvolutionMode { circular, full, same, valid };
 struct ConvolutionOptions {
   /// Of one signal: 1 to 4 axes.
   Shape shape = {};
-  /// Empty: the signal's. For `circular` and `valid`, no longer than the signal on any axis.
+  /// Empty: the signal's. For `circular` it must fit inside the signal, and for `valid` either inside the other.
   Shape kernel_shape = {};
   Length batch = 1;
   ConvolutionMode mode = ConvolutionMode::circular;

@@ -21,6 +21,10 @@ struct AxisProblem {
   FftArray target = {};
   /// Multiplies each array of the target, which is then dense, by the factors.
   bool multiplies = false;
+  /// Takes the conjugates of the factors.
+  bool correlates = false;
+  /// A bit for each axis of the whole transform. Every result depends on all lines along those.
+  std::uint32_t transformed_axes = 0;
 };
 
 /// What an axis does to the numbers on their way in and out.
@@ -37,6 +41,7 @@ struct ArrangedAxis {
   FftArray source;
   FftArray target;
   bool multiplies = false;
+  bool correlates = false;
   std::uint64_t factor_count = 1;
   /// The bytes of `lines`.
   std::uint64_t dense_bytes = 0;
@@ -48,9 +53,10 @@ struct ArrangedAxis {
 
   /// Equal for problems that the same shaders can do.
   [[nodiscard]] std::string key() const {
-    return concat(name(), " ", lines.type, " ", lines.outer, " ", lines.inner, " ", multiplies ? factor_count : 0, " ",
-                  source.element_bytes(), " ", target.element_bytes(), lines.is_double ? " double " : " float ",
-                  locating_steps(source), "to ", locating_steps(target));
+    return concat(name(), " ", lines.type, " ", lines.outer, " ", lines.inner, " ", multiplies ? factor_count : 0,
+                  correlates ? " conjugated " : " ", lines.may_pair ? "paired " : "",
+                  lines.needs_tables ? "tables " : "", source.element_bytes(), " ", target.element_bytes(),
+                  lines.is_double ? " double " : " float ", locating_steps(source), "to ", locating_steps(target));
   }
 };
 
@@ -71,11 +77,23 @@ struct ArrangedAxis {
   return order;
 }
 
+/// Whether each two neighbouring rows differ only along axes that are transformed, so that they are mixed anyway.
+[[nodiscard]] inline bool may_pair_rows(const AxisProblem& problem, const std::vector<std::size_t>& order) {
+  if (order.back() != problem.axis) return false;
+  for (std::size_t i = order.size() - 1; i-- > 0;) {
+    const std::uint64_t size = problem.source.axes[order[i]].size;
+    if (size > 1 && (problem.transformed_axes >> order[i] & 1U) == 0) return false;
+    if (size % 2 == 0) return true;
+  }
+  return false;
+}
+
 [[nodiscard]] inline ArrangedAxis arrange(const AxisProblem& problem) {
   ArrangedAxis arranged{{problem.kind, problem.type, problem.source.number_bytes == 8},
                         problem.source,
                         problem.target,
-                        problem.multiplies};
+                        problem.multiplies,
+                        problem.correlates};
   FftLines& lines = arranged.lines;
   lines.length = (std::max)(problem.source.axes[problem.axis].size, problem.target.axes[problem.axis].size);
   const std::vector<std::size_t> order = dense_order(problem);
@@ -89,6 +107,7 @@ struct ArrangedAxis {
       *side *= problem.source.axes[order[i]].size;
     }
   }
+  lines.may_pair = (lines.is_real() || lines.type != 0) && may_pair_rows(problem, order);
   const bool has_factors = problem.multiplies || problem.kind == FftKind::convolution;
   for (std::size_t i = 1; has_factors && i < order.size(); ++i) arranged.factor_count *= problem.target.axes[i].size;
 

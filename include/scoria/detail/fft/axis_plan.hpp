@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <scoria/detail/fft/generate.hpp>
@@ -23,9 +24,10 @@ class AxisPlan {
     }
     if (const std::uint64_t limit = largest_scratch(device.info()); scratch_bytes() > limit) {
       fail(ErrorKind::unsupported, name_, " needs ", scratch_bytes(), " bytes of scratch, but the limit is ", limit,
-           ". Try next_fast_length, or a smaller shape.");
+           ". ", advice(problem.lines));
     }
-    if (count == 0) fail(ErrorKind::unsupported, "No plan for ", name_, ": ", code.refusal, ". Try next_fast_length.");
+    if (count == 0)
+      fail(ErrorKind::unsupported, "No plan for ", name_, ": ", code.refusal, ". ", advice(problem.lines));
     for (std::size_t i = 0; i < count; ++i) {
       const bool is_last = i + 1 == count;
       const PassIo io{.is_double = problem.lines.is_double,
@@ -33,10 +35,11 @@ class AxisPlan {
                       .target = is_last ? &problem.target : nullptr,
                       .conjugates = i == 0 && problem.lines.kind == FftKind::complex,
                       .multiplies = is_last && problem.multiplies,
+                      .correlates = problem.correlates,
                       .factor_count = problem.factor_count};
       kernels_.emplace_back(device, code.passes[i], io, count == 1 ? name_ : concat(name_, ", part ", i + 1));
     }
-    tables_ = upload_tables(Queue(device), code);
+    tables_ = make_tables(device, code, problem.lines.is_double);
   }
 
   [[nodiscard]] const std::string& name() const noexcept { return name_; }
@@ -55,6 +58,13 @@ class AxisPlan {
   }
 
  private:
+  static std::string_view advice(const FftLines& lines) {
+    if (is_smooth(lines.complex_length())) return "Try a smaller shape.";
+    if (lines.type != 1) return "Try next_fast_length, or a smaller shape.";
+    return lines.kind == FftKind::dct ? "Try one more than a next_fast_length, or a smaller shape."
+                                      : "Try one less than a next_fast_length, or a smaller shape.";
+  }
+
   /// A real target need not be aligned for a pass that loads complex numbers.
   static bool target_can_serve(const ArrangedAxis& problem, const FftPass& reader) {
     return is_dense(problem.target) && problem.target.bytes() == problem.dense_bytes &&

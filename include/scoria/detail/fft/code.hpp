@@ -6,12 +6,16 @@
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <scoria/core/vulkan.hpp>
 #include <scoria/detail/core/linkage.hpp>
 
 namespace scoria::detail {
+
+/// Drivers may compute an offset from an address in 32 bits.
+inline constexpr std::uint64_t largest_fft_bytes = std::uint64_t{1} << 32U;
 
 enum class FftKind : std::uint32_t {
   complex,
@@ -31,6 +35,20 @@ struct FftLines {
   std::uint64_t outer = 1;
   std::uint64_t length = 1;
   std::uint64_t inner = 1;
+  /// Whether real rows 2j and 2j + 1 may share one complex transform, so that an error in one reaches the other.
+  bool may_pair = false;
+  /// Whether to keep clear of the driver's sin and cos.
+  bool needs_tables = true;
+
+  [[nodiscard]] bool is_real() const noexcept {
+    return kind == FftKind::real_to_complex || kind == FftKind::complex_to_real;
+  }
+  [[nodiscard]] std::uint32_t complex_bytes() const noexcept { return is_double ? 16 : 8; }
+  /// The length of the complex transform that does the work.
+  [[nodiscard]] std::uint64_t complex_length() const noexcept {
+    if (type == 1) return kind == FftKind::dct ? 2 * length - 2 : 2 * length + 2;
+    return (is_real() || type == 4) && length % 2 == 0 ? length / 2 : length;
+  }
 };
 
 /// Members of VkFFTConfiguration. Zero leaves the choice to VkFFT.
@@ -39,9 +57,10 @@ struct VkfftSettings {
   std::uint32_t aim_threads = 0;
   std::uint32_t grouped_batch = 0;
   std::uint32_t register_boost = 0;
-  std::uint32_t use_lut = 0;
   std::uint32_t largest_rader_prime = 0;
   std::uint32_t shared_memory = 0;
+
+  friend bool operator==(const VkfftSettings&, const VkfftSettings&) = default;
 };
 
 /// One dispatch, which reads and writes the lines once.
@@ -64,9 +83,19 @@ struct FftCode {
   /// The bytes of each table that a pass binds; empty otherwise.
   std::vector<std::string> buffers = std::vector<std::string>(first_table);
   std::uint64_t temporary_bytes = 0;
+  /// Passes that fill one more table of `setup_bytes`, in place, when the plan is made.
+  std::vector<FftPass> setup;
+  std::uint64_t setup_bytes = 0;
   /// If there are no passes, why.
   std::string refusal;
 };
+
+[[nodiscard]] inline FftCode refused_code(std::string reason, std::uint64_t temporary_bytes = 0) {
+  FftCode code;
+  code.refusal = std::move(reason);
+  code.temporary_bytes = temporary_bytes;
+  return code;
+}
 
 /// Runs code whose buffers are all tables, and updates them. VkFFT computes some of its tables by FFT.
 using FftRunner = std::function<void(FftCode&)>;

@@ -21,9 +21,10 @@ class ConvolutionDecomposer {
     for (std::size_t i = 0; i < kernel.size(); ++i) {
       const std::size_t full = options.shape[i] + kernel[i] - 1;
       padded.push_back(options.mode == ConvolutionMode::circular ? options.shape[i] : Length(padded_length(full)));
-      output_shape_.push_back(options.mode == ConvolutionMode::full    ? full
-                              : options.mode == ConvolutionMode::valid ? options.shape[i] - kernel[i] + 1
-                                                                       : std::size_t{options.shape[i]});
+      output_shape_.push_back(options.mode == ConvolutionMode::full ? full
+                              : options.mode == ConvolutionMode::valid
+                                  ? full - 2 * (std::min<std::size_t>(options.shape[i], kernel[i]) - 1)
+                                  : std::size_t{options.shape[i]});
     }
     output_ = make_array(number_bytes, is_complex, output_shape_, options.batch);
     for (std::size_t i = 0; i < kernel.size(); ++i) {
@@ -45,7 +46,6 @@ class ConvolutionDecomposer {
     Decomposition decomposition{kernel_, spectrum_.with_batch(1)};
     for (std::size_t axis = rank(); axis > 0; --axis)
       add_forward(decomposition, axis, FftBuffer::target, decomposition.target);
-    decomposition.transforms.back().scaling.conjugates_target = correlate_;
     return decomposition;
   }
 
@@ -73,17 +73,26 @@ class ConvolutionDecomposer {
         decomposition.add(FftKind::complex, axis, to, array, {scale, true, true});
       }
     }
+    // Here rather than in the kernel's spectrum, so that one spectrum serves a convolution and a correlation.
+    decomposition.transforms[rank() - 1].problem.correlates = correlate_;
     return decomposition;
   }
 
  private:
   static void check_kernel(const ConvolutionOptions& options, const Shape& kernel) {
-    const bool must_fit = options.mode == ConvolutionMode::circular || options.mode == ConvolutionMode::valid;
-    bool suits = kernel.size() == options.shape.size();
-    for (std::size_t i = 0; suits && must_fit && i < kernel.size(); ++i) suits = kernel[i] <= options.shape[i];
+    bool is_shorter = kernel.size() == options.shape.size();
+    bool is_longer = is_shorter;
+    bool suits = is_shorter;
+    for (std::size_t i = 0; suits && i < kernel.size(); ++i) {
+      is_shorter = is_shorter && kernel[i] <= options.shape[i];
+      is_longer = is_longer && kernel[i] >= options.shape[i];
+    }
+    if (options.mode == ConvolutionMode::circular) suits = is_shorter;
+    if (options.mode == ConvolutionMode::valid) suits = is_shorter || is_longer;
     if (!suits) {
       fail(ErrorKind::invalid_argument, "Convolution: a kernel of ", shape_text(kernel), " does not suit a signal of ",
-           shape_text(options.shape), ". It needs as many axes, and only the modes full and same allow longer ones.");
+           shape_text(options.shape), ". It needs as many axes. For the mode circular it must fit inside the signal, ",
+           "and for valid one of them must fit inside the other.");
     }
   }
 

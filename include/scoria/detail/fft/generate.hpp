@@ -15,9 +15,6 @@
 
 namespace scoria::detail {
 
-/// Drivers may compute an offset from an address in 32 bits.
-inline constexpr std::uint64_t largest_fft_bytes = std::uint64_t{1} << 32U;
-
 [[nodiscard]] inline std::uint64_t largest_scratch(const DeviceInfo& device) noexcept {
   return (std::min)(largest_fft_bytes, device.largest_allocation);
 }
@@ -35,14 +32,26 @@ inline constexpr std::uint64_t largest_fft_bytes = std::uint64_t{1} << 32U;
   return code;
 }
 
-[[nodiscard]] inline FftCode generate(const Device& device, const ArrangedAxis& problem, const AxisTuning& tuning) {
+[[nodiscard]] inline FftCode generate_vkfft(const Device& device, const FftLines& lines,
+                                            const VkfftSettings& settings) {
   const DeviceInfo& info = device.info();
-  if (problem.lines.length == 1) return generate_copy(problem);
-  if (tuning.stockham.points != 0) return generate_stockham(problem.lines, tuning.stockham, info.limits);
-  FftCode code = generate_with_vkfft(problem.lines, tuning.vkfft, info.vendor_id, info.limits, largest_scratch(info),
-                                     [&](FftCode& tables) { compute_tables(device, tables, problem.lines.is_double); });
-  for (FftPass& pass : code.passes) adapt_vkfft(pass);
+  // VkFFT's scheduler counts in `int`, and never returns from a longer axis. Rader's algorithm stops at that prime.
+  const bool is_padded = !is_smooth(lines.complex_length(), 16384);
+  const std::uint64_t least =
+      (is_padded ? 2 * lines.complex_length() - 1 : lines.complex_length()) * lines.complex_bytes();
+  if (least > largest_scratch(info)) return refused_code("it is too long", least);
+  FftCode code = generate_with_vkfft(lines, settings, info.vendor_id, info.limits, largest_scratch(info),
+                                     [&](FftCode& tables) { compute_tables(device, tables, lines); });
+  for (FftPass& pass : code.passes) adapt_vkfft(pass, lines);
   return code;
+}
+
+[[nodiscard]] inline FftCode generate(const Device& device, const ArrangedAxis& problem, const AxisTuning& tuning) {
+  const FftLines& lines = problem.lines;
+  if (lines.length == 1) return generate_copy(problem);
+  if (tuning.stockham.points == 0) return generate_vkfft(device, lines, tuning.vkfft);
+  return (suits_bluestein(lines) ? generate_bluestein : generate_stockham)(lines, tuning.stockham,
+                                                                           device.info().limits);
 }
 
 }  // namespace scoria::detail

@@ -127,6 +127,7 @@ class FftPlan {
     AxisProblem problem = transform.problem;
     problem.source = problem.source.with_batch(batch);
     problem.target = problem.target.with_batch(batch);
+    for (const AxisTransform& other : decomposition_.transforms) problem.transformed_axes |= 1U << other.problem.axis;
     axes_.push_back(planner.plan_axis(problem));
     work_bytes_ = (std::max)(work_bytes_, axes_.back()->scratch_bytes());
     if (transform.to == FftBuffer::scratch)

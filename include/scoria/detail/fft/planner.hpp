@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <exception>
 #include <memory>
 #include <optional>
 #include <string>
@@ -23,13 +24,14 @@ class FftPlanner {
   using SharedPlan = std::shared_ptr<const AxisPlan>;
 
   FftPlanner(const Device& device, Planning planning, const FftTuning& tuning)
-      : device_(device), planning_(planning), tuning_(tuning) {}
+      : device_(device), planning_(planning), tuning_(resolved_tuning(device.info(), tuning)) {}
 
   [[nodiscard]] const Device& device() const noexcept { return device_; }
   [[nodiscard]] const FftTuning& tuning() const noexcept { return tuning_; }
 
   [[nodiscard]] SharedPlan plan_axis(const AxisProblem& problem) {
-    const ArrangedAxis arranged = arrange(problem);
+    ArrangedAxis arranged = arrange(problem);
+    arranged.lines.needs_tables = arranged.lines.is_double || tuning_.twiddles == FftTwiddles::tables;
     const std::string key = arranged.key();
     for (std::size_t i = 0; i < keys_.size(); ++i) {
       if (keys_[i] == key) return plans_[i];
@@ -52,11 +54,18 @@ class FftPlanner {
   }
 
   [[nodiscard]] SharedPlan estimate(const ArrangedAxis& problem) const {
-    const std::vector<AxisTuning> tunings = fallback_tunings(device_.info(), problem.lines, tuning_.generator);
-    for (std::size_t i = 0; i + 1 < tunings.size(); ++i) {
-      if (SharedPlan plan = attempt(problem, tunings[i])) return plan;
+    std::exception_ptr refusal;
+    for (const AxisTuning& tuning : fallback_tunings(device_.info(), problem.lines, tuning_.generator)) {
+      try {
+        return std::make_shared<const AxisPlan>(device_, problem, tuning);
+      } catch (const Error& error) {
+        // Only some of VkFFT's shaders are known not to compile.
+        if (!is_unsuited(error) || (error.kind() == ErrorKind::shader && tuning.stockham.points != 0)) throw;
+        // VkFFT's own settings are always tried, and fail for the most telling reason.
+        if (tuning == AxisTuning()) refusal = std::current_exception();
+      }
     }
-    return std::make_shared<const AxisPlan>(device_, problem, tunings.back());
+    std::rethrow_exception(refusal);
   }
 
   /// A choice is kept as the candidate's number, or as "usual", so that no file can supply settings of its own.

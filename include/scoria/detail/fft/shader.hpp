@@ -84,6 +84,7 @@ struct PassIo {
   const FftArray* target = nullptr;
   bool conjugates = false;
   bool multiplies = false;
+  bool correlates = false;
   std::uint64_t factor_count = 1;
 };
 
@@ -109,7 +110,8 @@ struct PassIo {
                 side_macros("INPUT", io.source, io.is_double, !pass.loads_real),
                 side_macros("OUTPUT", io.target, io.is_double, !pass.stores_real),
                 glsl_macro("CONJUGATES", io.conjugates ? 1 : 0), glsl_macro("MULTIPLIES", io.multiplies ? 1 : 0),
-                glsl_macro("SCALES", io.target != nullptr ? 1 : 0), glsl_number("FACTOR_COUNT", io.factor_count),
+                glsl_macro("CORRELATES", io.correlates ? 1 : 0), glsl_macro("SCALES", io.target != nullptr ? 1 : 0),
+                glsl_number("FACTOR_COUNT", io.factor_count),
                 glsl_macro("GROUPS", "uvec3(", pass.groups[0], "u, ", pass.groups[1], "u, ", pass.groups[2], "u)"),
                 glsl_file("prelude"), pass.glsl, glsl_file("main"));
 }

@@ -17,23 +17,41 @@ namespace scoria::detail {
   for (std::size_t i = FftCode::first_table; i < tables.size(); ++i) {
     if (code.buffers[i].empty()) continue;
     tables[i] = queue.upload(std::as_bytes(std::span(code.buffers[i])), {.name = "FFT table"});
-    // A host's command buffer on another queue would not wait for it.
-    queue.wait();
   }
   return tables;
 }
 
-/// The FftRunner.
-inline void compute_tables(const Device& device, FftCode& code, bool is_double) {
-  const Queue queue(device);
-  const std::vector<Buffer<std::byte>> tables = upload_tables(queue, code);
+inline void run_on_tables(const Queue& queue, const std::vector<FftPass>& passes,
+                          const std::vector<Buffer<std::byte>>& tables, bool is_double) {
   queue.submit([&](Commands& cmd) {
-    for (FftPass pass : code.passes) {
-      adapt_vkfft(pass);
-      const FftKernel kernel(device, pass, {.is_double = is_double}, "FFT table");
+    for (const FftPass& pass : passes) {
+      const FftKernel kernel(queue.device(), pass, {.is_double = is_double}, "FFT table");
       kernel(cmd, tables[kernel.input()].bytes(), tables[kernel.output()].bytes(), {}, tables, {});
     }
   });
+}
+
+/// All tables of `code`, ready for use on any queue.
+[[nodiscard]] inline std::vector<Buffer<std::byte>> make_tables(const Device& device, const FftCode& code,
+                                                                bool is_double) {
+  const Queue queue(device);
+  std::vector<Buffer<std::byte>> tables = upload_tables(queue, code);
+  if (!code.setup.empty()) {
+    tables.at(code.setup[0].buffers[1]) =
+        Buffer<std::byte>(device, static_cast<std::size_t>(code.setup_bytes), {.name = "FFT table"});
+    run_on_tables(queue, code.setup, tables, is_double);
+  }
+  // A host's command buffer on another queue would not wait for them.
+  if (tables.size() > FftCode::first_table) queue.wait();
+  return tables;
+}
+
+/// The FftRunner.
+inline void compute_tables(const Device& device, FftCode& code, const FftLines& lines) {
+  const Queue queue(device);
+  const std::vector<Buffer<std::byte>> tables = upload_tables(queue, code);
+  for (FftPass& pass : code.passes) adapt_vkfft(pass, lines);
+  run_on_tables(queue, code.passes, tables, lines.is_double);
   for (const FftPass& pass : code.passes) {
     queue.download(tables[pass.buffers[1]], std::as_writable_bytes(std::span(code.buffers[pass.buffers[1]])));
   }

@@ -1,16 +1,26 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
 #include <vector>
 
 #include <scoria/detail/dispatch/tuning.hpp>
-#include <scoria/detail/fft/stockham.hpp>
+#include <scoria/detail/fft/bluestein.hpp>
 #include <scoria/device/info.hpp>
 #include <scoria/fft/tuning.hpp>
 
 namespace scoria::detail {
+
+/// `asked`, completed by the device's row.
+[[nodiscard]] inline FftTuning resolved_tuning(const DeviceInfo& device, FftTuning asked) {
+  // Measured on an H100 with driver 580.
+  const FftTwiddles usual =
+      tuning_row<FftTwiddles>(device, {{{Architecture::nvidia_hopper}, FftTwiddles::driver}}, FftTwiddles::tables);
+  if (asked.twiddles == FftTwiddles::automatic) asked.twiddles = usual;
+  return asked;
+}
 
 /// How to transform one axis: with Scoria's own shader if that has settings, and otherwise with VkFFT.
 struct AxisTuning {
@@ -20,6 +30,7 @@ struct AxisTuning {
   [[nodiscard]] bool is_from(FftGenerator generator) const noexcept {
     return generator != (stockham.points != 0 ? FftGenerator::vkfft : FftGenerator::stockham);
   }
+  friend bool operator==(const AxisTuning&, const AxisTuning&) = default;
 };
 
 enum class FftAxisUse { rows, columns, convolved_rows, convolved_columns, double_rows, double_columns };
@@ -67,16 +78,41 @@ inline constexpr std::array<AxisTuningRow, 18> fft_tuning_table{{
 
 /// Whether to pad to a power of two. VkFFT has fast code for primes below 89, and pads less while that fits one pass.
 [[nodiscard]] inline bool prefers_chirp(const FftLines& lines) noexcept {
-  if (!suits_stockham(lines)) return false;
-  std::uint64_t rest = lines.length;
-  for (std::uint64_t factor = 2; factor < 89; ++factor) {
-    while (rest % factor == 0) rest /= factor;
-  }
-  return rest > 1 && (lines.length > 3072 || 2 * chirp_period(lines.length) <= 5 * lines.length);
+  if (lines.is_double || lines.kind != FftKind::complex || lines.inner > 1) return false;
+  return !is_smooth(lines.length, 88) && (lines.length > 3072 || 2 * chirp_period(lines.length) <= 5 * lines.length);
+}
+
+[[nodiscard]] inline std::uint32_t usual_points(const FftLines& lines) noexcept { return lines.is_double ? 8 : 16; }
+
+/// Whether a row is done in one pass, by up to 512 threads.
+[[nodiscard]] inline bool is_short_row(const FftLines& lines, std::uint64_t length) noexcept {
+  return lines.inner == 1 && length <= std::uint64_t{512} * usual_points(lines);
+}
+
+/// Stockham's settings where the table has none. They follow its rows for complex lines of the same length, and were
+/// not swept themselves.
+[[nodiscard]] inline AxisTuning general_stockham(const FftLines& lines) {
+  const std::uint32_t points = usual_points(lines);
+  const bool is_chirped = suits_bluestein(lines);
+  const std::uint64_t length = is_chirped ? chirp_period(lines.length) : lines.complex_length();
+  if (!is_short_row(lines, length)) return {{points, 256 * points, 256, 12000}};
+  // Sixteen threads to a line read 128 adjacent bytes.
+  const std::uint32_t own = length < 256 ? 8 : points;
+  return {{own, 128 * own, 512 * points, length > std::uint64_t{256} * points ? 20000U : 10000U}};
+}
+
+/// Where VkFFT cannot compete, whatever the device.
+[[nodiscard]] inline bool prefers_stockham(const FftLines& lines) noexcept {
+  // It would take seconds and gigabytes of the host's for its tables.
+  if (suits_bluestein(lines)) return lines.length > 1 << 20 && !is_smooth(lines.length, 2048);
+  // It would do real rows that must stay apart at their full length, which is twice the arithmetic.
+  return lines.is_real() && lines.outer > 1 && !lines.may_pair && lines.length >= 128 && suits_stockham(lines) &&
+         is_short_row(lines, lines.complex_length());
 }
 
 /// The settings that Planning::estimate uses: the table's, or else VkFFT's own.
 [[nodiscard]] inline AxisTuning usual_tuning(const DeviceInfo& device, FftLines lines) {
+  if (prefers_stockham(lines)) return general_stockham(lines);
   if (prefers_chirp(lines)) {
     lines.kind = FftKind::convolution;
     lines.length = chirp_period(lines.length);
@@ -99,14 +135,18 @@ inline constexpr AxisTuning without_rader{.vkfft = {.largest_rader_prime = 17}};
 /// What to try, in order, until one can be planned.
 [[nodiscard]] inline std::vector<AxisTuning> fallback_tunings(const DeviceInfo& device, const FftLines& lines,
                                                               FftGenerator generator) {
-  const AxisTuning usual = usual_tuning(device, lines);
   std::vector<AxisTuning> tunings;
-  if (usual.is_from(generator)) tunings.push_back(usual);
-  if (generator == FftGenerator::stockham && suits_stockham(lines)) {
-    tunings.push_back({{16, 2048, 4096}});
-    tunings.push_back({{16, 2048, 256}});
+  const auto add = [&](const AxisTuning& tuning) {
+    if (std::ranges::find(tunings, tuning) == tunings.end()) tunings.push_back(tuning);
+  };
+  for (const AxisTuning& tuning : {usual_tuning(device, lines), AxisTuning(), without_rader}) add(tuning);
+  if (suits_stockham(lines) || suits_bluestein(lines)) {
+    add(general_stockham(lines));
+    // This fits any device.
+    add({{usual_points(lines), 64 * usual_points(lines), 64}});
   }
-  tunings.insert(tunings.end(), {{}, without_rader});
+  std::stable_partition(tunings.begin(), tunings.end(),
+                        [&](const AxisTuning& tuning) { return tuning.is_from(generator); });
   return tunings;
 }
 
@@ -119,10 +159,14 @@ inline constexpr AxisTuning without_rader{.vkfft = {.largest_rader_prime = 17}};
     tunings.push_back({.vkfft = {.shared_memory = 16384}});
   }
   if (lines.length != next_fast_length(lines.length)) tunings.push_back(without_rader);
-  if (suits_stockham(lines)) tunings.push_back({{16, 2048, 4096, 10000}});
-  if (suits_stockham(lines) && lines.length >= 256) {
-    tunings.push_back({{16, 8192, 1024, 20000}});
-    tunings.push_back({{32, 16384, 16384}});
+  if (suits_stockham(lines) || suits_bluestein(lines)) {
+    const std::uint32_t points = usual_points(lines);
+    tunings.push_back(general_stockham(lines));
+    tunings.push_back({{points, 128 * points, 256 * points, 10000}});
+    if (lines.length >= 256) {
+      tunings.push_back({{points, 512 * points, 1024, 20000}});
+      tunings.push_back({{2 * points, 1024 * points, 1024 * points}});
+    }
   }
   std::erase_if(tunings, [&](const AxisTuning& tuning) { return !tuning.is_from(generator); });
   return tunings;

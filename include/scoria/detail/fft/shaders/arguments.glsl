@@ -14,13 +14,17 @@ layout(buffer_reference, std430, buffer_reference_align = COMPLEX_BYTES) readonl
 
 #if COMPLEX_BYTES == 16
 #define number(bits) packDouble2x32(bits)
+#define HIDDEN_ZERO arguments.source_sign.x
 const Real root_two = 1.4142135623730950488lf;
 #else
 #define number(bits) uintBitsToFloat(bits.x)
+#define HIDDEN_ZERO arguments.source_sign.y
 const Real root_two = 1.4142135623730950488;
 #endif
 
 Complex multiply(Complex a, Complex b) { return Complex(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); }
+Complex conjugate(Complex a) { return Complex(a.x, -a.y); }
+Complex times_minus_i(Complex a) { return Complex(a.y, -a.x); }
 
 uvec2 advance(uvec2 address, uint bytes) {
   uint carry;
@@ -28,4 +32,9 @@ uvec2 advance(uvec2 address, uint bytes) {
   return uvec2(low, address.y + carry);
 }
 
-Complex load_factor(uint index) { return Factors(arguments.factors).at[index % FACTOR_COUNT]; }
+#if CORRELATES
+#define AS_FACTOR(value) conjugate(value)
+#else
+#define AS_FACTOR(value) (value)
+#endif
+Complex load_factor(uint index) { return AS_FACTOR(Factors(arguments.factors).at[index % FACTOR_COUNT]); }

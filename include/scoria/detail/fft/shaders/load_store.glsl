@@ -36,16 +36,21 @@ void store_element(uint base, uint offset, Complex value) {
 
 // A shader may take two neighbours of a real array for one complex number.
 #if INPUT_IS_PAIRED
-Complex load_input(uint index) { return Complex(load_element(0, 2 * index).x, load_element(0, 2 * index + 1).x); }
+Complex load_complex(uint base, uint offset) {
+  return Complex(load_element(2 * base, 2 * offset).x, load_element(2 * base, 2 * offset + 1).x);
+}
+#define load_input(index) load_complex(0, index)
 #else
+#define load_complex load_element
 #define load_input(index) INPUT_VALUE(load_element(0, index))
 #endif
 
 #if OUTPUT_IS_PAIRED
-void store_output(uint index, Complex value) {
-  store_element(0, 2 * index, value.xx);
-  store_element(0, 2 * index + 1, value.yy);
+void store_complex(uint base, uint offset, Complex value) {
+  store_element(2 * base, 2 * offset, value.xx);
+  store_element(2 * base, 2 * offset + 1, value.yy);
 }
 #else
-#define store_output(index, value) store_element(0, index, Complex(value))
+#define store_complex store_element
 #endif
+#define store_output(index, value) store_complex(0, index, Complex(value))

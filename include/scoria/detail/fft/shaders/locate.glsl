@@ -1,7 +1,8 @@
 // From an index into the dense array that a pass is written for, to the layout in memory.
 //
-// LOCATE_INPUT and LOCATE_OUTPUT are lists of the steps below, for each axis from the innermost on. They use up `index`,
-// and declare where its element is `at`, whether it `exists`, and its `weight`. `p` is the position on the current axis.
+// LOCATE_INPUT and LOCATE_OUTPUT are lists of the steps below, for each axis from the innermost on. They use up
+// `index`, and declare where its element is `at`, whether it `exists`, and its `weight`. `p` is the position on the
+// current axis.
 
 #define BEGIN_WHOLE uint p, at = 0; Complex weight = Complex(1); const bool exists = true;
 #define BEGIN_PADDED uint p, at = 0; Complex weight = Complex(1); bool exists = true;

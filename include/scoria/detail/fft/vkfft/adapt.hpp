@@ -1,6 +1,7 @@
 #pragma once
 
-// Turns a shader of VkFFT's into the body that fft_shader takes. Only its buffers and workgroup numbers change.
+// Turns a shader of VkFFT's into the body that fft_shader takes. Only its buffers, its workgroup numbers and its sines
+// change.
 
 #include <cstddef>
 #include <string>
@@ -67,7 +68,7 @@ inline void index_to_call(std::string& line, std::string_view array, std::string
 }
 
 /// Afterwards the pass's buffers are its input, its output and the tables that it reads.
-inline void adapt_vkfft(FftPass& pass) {
+inline void adapt_vkfft(FftPass& pass, const FftLines& lines) {
   std::string_view rest = pass.glsl;
   const auto next_line = [&rest] {
     const std::string_view line = rest.substr(0, rest.find('\n'));
@@ -77,7 +78,7 @@ inline void adapt_vkfft(FftPass& pass) {
   constexpr std::string_view declaration = "layout(std430, binding = ";
   const std::vector<std::size_t> bound = pass.buffers;
   pass.buffers.resize(2);
-  std::string body;
+  std::string body = lines.needs_tables && !lines.is_double ? glsl_file("sine") : "";
   while (!rest.empty()) {
     const std::string_view line = next_line();
     if (line.starts_with(declaration)) {

@@ -106,7 +106,7 @@ class Application {
     c.size[axis_] = lines_.length;
     c.numberBatches = lines_.outer;
     c.doublePrecision = lines_.is_double;
-    c.performR2C = lines_.kind == FftKind::real_to_complex || is_inverse();
+    c.performR2C = lines_.is_real();
     c.performDCT = lines_.kind == FftKind::dct ? lines_.type : 0;
     c.performDST = lines_.kind == FftKind::dst ? lines_.type : 0;
     c.performConvolution = lines_.kind == FftKind::convolution;
@@ -115,7 +115,9 @@ class Application {
     c.aimThreads = settings.aim_threads;
     c.groupedBatch[axis_] = settings.grouped_batch;
     c.registerBoost = settings.register_boost;
-    c.useLUT = settings.use_lut;
+    c.disableMergeSequencesR2C = !lines_.may_pair;
+    // Its tables are as long as the axis, and made on the host. Longer axes get shaders/sine.glsl.
+    c.useLUT = lines_.needs_tables && lines_.length <= 1 << 16;
     c.fixMaxRaderPrimeFFT = settings.largest_rader_prime;
     if (settings.largest_rader_prime < 89) c.fixMaxRaderPrimeMult = settings.largest_rader_prime;
     c.sharedMemorySize = settings.shared_memory;

@@ -10,7 +10,7 @@ void exchange(uint span, bool tile_in_use) {
   const uint step = PADDED(span);
   if (STORES_ACROSS != LOADS_ACROSS) assign_threads(STORES_ACROSS);
   const uint from = line * PITCH + PADDED(thread);
-  vec2 received[POINTS];
+  Complex received[POINTS];
   EACH_ROUND(
     const uint c = round_index / PARTS; const uint part = round_index % PARTS;
     if (tile_in_use || round_index > 0) barrier();
