@@ -311,7 +311,7 @@ TEST_CASE("The power-of-two shader matches FFTW however its tile is cut") {
     const auto spectrum = gpu.queue.upload(narrow_all<Complex>(factors.values));
     gpu.queue.submit([&](Commands& cmd) {
       const Scratch scratch = cmd.scratch(pass.scratch_bytes());
-      pass(cmd, data.span().bytes(), data.span().bytes(), spectrum.bytes(), scratch.span().bytes(), {});
+      pass(cmd, data.span().bytes(), data.span().bytes(), spectrum.bytes(), scratch.span().bytes(), {}, {3});
     });
     return near(data.download(), narrow_all<Complex>(expected.values));
   };

@@ -9,6 +9,7 @@
 
 #include <scoria/command/queue.hpp>
 #include <scoria/detail/core/linkage.hpp>
+#include <scoria/fft/callbacks.hpp>
 #include <scoria/fft/helpers.hpp>
 #include <scoria/fft/options.hpp>
 #include <scoria/fft/tuning.hpp>
@@ -32,7 +33,7 @@ struct ConvolutionPlans;
 class UntypedConvolution {
  public:
   UntypedConvolution(const Device& device, std::uint32_t number_bytes, bool is_complex,
-                     const ConvolutionOptions& options, const FftTuning& tuning);
+                     const ConvolutionOptions& options, const FftCallbacks& callbacks, const FftTuning& tuning);
 
   void transform_kernel(Commands& cmd, const Span<const std::byte>& kernel, const Span<std::byte>& spectrum) const;
   void record(Commands& cmd, const Span<const std::byte>& signal, const Span<const std::byte>& spectrum,
@@ -65,7 +66,12 @@ class Convolution {
   using Factor = std::complex<std::conditional_t<std::same_as<Number, double>, double, float>>;
 
   Convolution(const Device& device, const ConvolutionOptions& options, const FftTuning& tuning = {})
-      : convolution_(device, sizeof(Number), !std::same_as<Number, T>, options, tuning) {}
+      : Convolution(device, options, {}, tuning) {}
+  /// The callbacks run on the signal and the output. A template only so that a last argument of `{}` means the tuning.
+  template <class = void>
+  Convolution(const Device& device, const ConvolutionOptions& options, const FftCallbacks& callbacks,
+              const FftTuning& tuning = {})
+      : convolution_(device, sizeof(Number), !std::same_as<Number, T>, options, callbacks, tuning) {}
   Convolution(const Convolution&) = default;
   Convolution& operator=(const Convolution&) = default;
 

@@ -2,10 +2,12 @@
 
 #include <concepts>
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 #include <scoria/core/half.hpp>
 #include <scoria/detail/core/size.hpp>
+#include <scoria/dispatch/argument.hpp>
 #include <scoria/memory/span.hpp>
 
 namespace scoria {
@@ -62,6 +64,10 @@ struct FftOptions {
 
 /// For one call of a plan.
 struct FftCallOptions {
+  /// How many arrays to transform, up to the plan's batch. The spans need room only for those. Empty: all.
+  std::optional<Length> batch = {};
+  /// A span or a value for each of FftCallbacks::parameters.
+  std::vector<Argument> arguments = {};
   /// At least `scratch_bytes` bytes at a multiple of 16, with any contents. Empty: taken from the list.
   Span<std::byte> scratch = {};
 };

@@ -9,6 +9,7 @@
 #include <scoria/command/commands.hpp>
 #include <scoria/command/queue.hpp>
 #include <scoria/detail/core/linkage.hpp>
+#include <scoria/fft/callbacks.hpp>
 #include <scoria/fft/helpers.hpp>
 #include <scoria/fft/options.hpp>
 #include <scoria/fft/tuning.hpp>
@@ -26,7 +27,8 @@ enum class FftFamily { complex, real, dct, dst };
 class UntypedTransform {
  public:
   UntypedTransform(const Device& device, FftFamily family, TrigType type, std::uint32_t number_bytes,
-                   const FftOptions& options, const FftTuning& tuning);
+                   const FftOptions& options, const FftCallbacks& on_forward, const FftCallbacks& on_inverse,
+                   const FftTuning& tuning);
 
   void record(Commands& cmd, bool inverse, const Span<const std::byte>& source, const Span<std::byte>& target,
               const FftCallOptions& options) const;
@@ -84,12 +86,18 @@ class Transform {
 
 }  // namespace detail
 
+// Each constructor with callbacks is a template only so that a last argument of `{}` means the tuning.
+
 /// Complex to complex: NumPy's `fftn` and `ifftn`.
 template <FftNumber T>
 class Fft : public detail::Transform<std::complex<T>, std::complex<T>> {
  public:
   Fft(const Device& device, const FftOptions& options, const FftTuning& tuning = {})
-      : Fft::Transform({device, detail::FftFamily::complex, {}, sizeof(T), options, tuning}) {}
+      : Fft(device, options, {}, {}, tuning) {}
+  template <class = void>
+  Fft(const Device& device, const FftOptions& options, const FftCallbacks& on_forward,
+      const FftCallbacks& on_inverse = {}, const FftTuning& tuning = {})
+      : Fft::Transform({device, detail::FftFamily::complex, {}, sizeof(T), options, on_forward, on_inverse, tuning}) {}
 };
 
 /// Real to the half of the spectrum that determines it, and back: NumPy's `rfftn` and `irfftn`.
@@ -97,7 +105,11 @@ template <FftNumber T>
 class RealFft : public detail::Transform<T, std::complex<T>> {
  public:
   RealFft(const Device& device, const FftOptions& options, const FftTuning& tuning = {})
-      : RealFft::Transform({device, detail::FftFamily::real, {}, sizeof(T), options, tuning}) {}
+      : RealFft(device, options, {}, {}, tuning) {}
+  template <class = void>
+  RealFft(const Device& device, const FftOptions& options, const FftCallbacks& on_forward,
+          const FftCallbacks& on_inverse = {}, const FftTuning& tuning = {})
+      : RealFft::Transform({device, detail::FftFamily::real, {}, sizeof(T), options, on_forward, on_inverse, tuning}) {}
 };
 
 /// The cosine transform: SciPy's `dctn` and `idctn`.
@@ -105,7 +117,11 @@ template <FftNumber T>
 class Dct : public detail::Transform<T, T> {
  public:
   Dct(const Device& device, TrigType type, const FftOptions& options, const FftTuning& tuning = {})
-      : Dct::Transform({device, detail::FftFamily::dct, type, sizeof(T), options, tuning}) {}
+      : Dct(device, type, options, {}, {}, tuning) {}
+  template <class = void>
+  Dct(const Device& device, TrigType type, const FftOptions& options, const FftCallbacks& on_forward,
+      const FftCallbacks& on_inverse = {}, const FftTuning& tuning = {})
+      : Dct::Transform({device, detail::FftFamily::dct, type, sizeof(T), options, on_forward, on_inverse, tuning}) {}
 };
 
 /// The sine transform: SciPy's `dstn` and `idstn`.
@@ -113,7 +129,11 @@ template <FftNumber T>
 class Dst : public detail::Transform<T, T> {
  public:
   Dst(const Device& device, TrigType type, const FftOptions& options, const FftTuning& tuning = {})
-      : Dst::Transform({device, detail::FftFamily::dst, type, sizeof(T), options, tuning}) {}
+      : Dst(device, type, options, {}, {}, tuning) {}
+  template <class = void>
+  Dst(const Device& device, TrigType type, const FftOptions& options, const FftCallbacks& on_forward,
+      const FftCallbacks& on_inverse = {}, const FftTuning& tuning = {})
+      : Dst::Transform({device, detail::FftFamily::dst, type, sizeof(T), options, on_forward, on_inverse, tuning}) {}
 };
 
 }  // namespace scoria

@@ -23,9 +23,15 @@ struct FftAxis {
   std::uint64_t roll = 0;
   FftEdge first_edge = FftEdge::none;
   FftEdge last_edge = FftEdge::none;
+  bool is_batch = false;
+  /// Of the batch: each call says how many of its positions exist.
+  bool is_counted = false;
+  /// Its stride in the position that a callback is told. 0 without a callback.
+  std::uint64_t index_stride = 0;
 
   [[nodiscard]] bool is_plain() const noexcept {
-    return count == size && roll == 0 && first_edge == FftEdge::none && last_edge == FftEdge::none;
+    return count == size && roll == 0 && first_edge == FftEdge::none && last_edge == FftEdge::none && !is_counted &&
+           index_stride == 0;
   }
   friend bool operator==(const FftAxis&, const FftAxis&) = default;
 };
@@ -66,6 +72,20 @@ struct FftArray {
     piece.axes[0].size = piece.axes[0].count = batch;
     return piece;
   }
+
+  [[nodiscard]] FftArray counted() const {
+    FftArray array = *this;
+    for (FftAxis& axis : array.axes) axis.is_counted = axis.is_batch;
+    return array;
+  }
+
+  /// As a callback needs it. The batch must be the first axis still.
+  [[nodiscard]] FftArray numbered() const {
+    FftArray array = counted();
+    std::uint64_t stride = 1;
+    for (std::size_t i = axes.size(); --i > 0; stride *= axes[i].count) array.axes[i].index_stride = stride;
+    return array;
+  }
 };
 
 /// Checks a user's shape and layout.
@@ -79,6 +99,7 @@ struct FftArray {
          strides.size(), " were given.");
   }
   FftArray array{number_bytes, is_complex, {FftAxis{batch, layout.distance}}};
+  array.axes[0].is_batch = true;
   for (std::size_t i = 0; i < shape.size(); ++i) {
     if (strides[i] == 0) fail(ErrorKind::invalid_argument, "The stride of axis ", i, " is 0; it must be at least 1.");
     array.axes.push_back({shape[i], strides[i]});

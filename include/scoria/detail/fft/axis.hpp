@@ -25,6 +25,8 @@ struct AxisProblem {
   bool correlates = false;
   /// A bit for each axis of the whole transform. Every result depends on all lines along those.
   std::uint32_t transformed_axes = 0;
+  FftCallback load = {};
+  FftCallback store = {};
 };
 
 /// What an axis does to the numbers on their way in and out.
@@ -45,6 +47,14 @@ struct ArrangedAxis {
   std::uint64_t factor_count = 1;
   /// The bytes of `lines`.
   std::uint64_t dense_bytes = 0;
+  FftCallback load = {};
+  FftCallback store = {};
+
+  [[nodiscard]] bool has_callback() const noexcept { return !load.glsl.empty() || !store.glsl.empty(); }
+
+  [[nodiscard]] std::size_t batch_axis() const noexcept {
+    return static_cast<std::size_t>(std::ranges::find_if(source.axes, &FftAxis::is_batch) - source.axes.begin());
+  }
 
   [[nodiscard]] std::string name() const {
     constexpr std::array<std::string_view, 6> kinds{"fft", "real fft", "inverse real fft", "dct", "dst", "convolution"};
@@ -56,7 +66,9 @@ struct ArrangedAxis {
     return concat(name(), " ", lines.type, " ", lines.outer, " ", lines.inner, " ", multiplies ? factor_count : 0,
                   correlates ? " conjugated " : " ", lines.may_pair ? "paired " : "",
                   lines.needs_tables ? "tables " : "", source.element_bytes(), " ", target.element_bytes(),
-                  lines.is_double ? " double " : " float ", locating_steps(source), "to ", locating_steps(target));
+                  lines.is_double ? " double " : " float ", locating_steps(source.counted()), "to ",
+                  locating_steps(target.counted()), load.has_memory ? " reads " : " ", load.glsl,
+                  store.has_memory ? " writes " : " ", store.glsl);
   }
 };
 
@@ -94,13 +106,17 @@ struct ArrangedAxis {
                         problem.target,
                         problem.multiplies,
                         problem.correlates};
+  arranged.load = problem.load;
+  arranged.store = problem.store;
+  const FftArray source = problem.load.glsl.empty() ? problem.source : problem.source.numbered();
+  const FftArray target = problem.store.glsl.empty() ? problem.target : problem.target.numbered();
   FftLines& lines = arranged.lines;
   lines.length = (std::max)(problem.source.axes[problem.axis].size, problem.target.axes[problem.axis].size);
   const std::vector<std::size_t> order = dense_order(problem);
   std::uint64_t* side = &lines.outer;
   for (std::size_t i = 0; i < order.size(); ++i) {
-    arranged.source.axes[i] = problem.source.axes[order[i]];
-    arranged.target.axes[i] = problem.target.axes[order[i]];
+    arranged.source.axes[i] = source.axes[order[i]];
+    arranged.target.axes[i] = target.axes[order[i]];
     if (order[i] == problem.axis) {
       side = &lines.inner;
     } else {

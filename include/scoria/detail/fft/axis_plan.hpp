@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,7 +16,8 @@ namespace scoria::detail {
 /// FftCode::data in between goes to the target if that has the same form, and otherwise to scratch.
 class AxisPlan {
  public:
-  AxisPlan(const Device& device, const ArrangedAxis& problem, const AxisTuning& tuning) : name_(problem.name()) {
+  AxisPlan(const Device& device, const ArrangedAxis& problem, const AxisTuning& tuning)
+      : device_(device), problem_(problem), tuning_(tuning), name_(problem.name()) {
     const FftCode code = generate(device, problem, tuning);
     temporary_bytes_ = round_up(code.temporary_bytes, 256);
     const std::size_t count = code.passes.size();
@@ -28,36 +31,90 @@ class AxisPlan {
     }
     if (count == 0)
       fail(ErrorKind::unsupported, "No plan for ", name_, ": ", code.refusal, ". ", advice(problem.lines));
-    for (std::size_t i = 0; i < count; ++i) {
-      const bool is_last = i + 1 == count;
-      const PassIo io{.is_double = problem.lines.is_double,
-                      .source = i == 0 ? &problem.source : nullptr,
-                      .target = is_last ? &problem.target : nullptr,
-                      .conjugates = i == 0 && problem.lines.kind == FftKind::complex,
-                      .multiplies = is_last && problem.multiplies,
-                      .correlates = problem.correlates,
-                      .factor_count = problem.factor_count};
-      kernels_.emplace_back(device, code.passes[i], io, count == 1 ? name_ : concat(name_, ", part ", i + 1));
-    }
     tables_ = make_tables(device, code, problem.lines.is_double);
+    passes_ = code.passes;
+    if (problem.has_callback()) {
+      counted_ = compile(true);
+    } else {
+      whole_ = compile(false);
+    }
   }
 
-  [[nodiscard]] const std::string& name() const noexcept { return name_; }
+  [[nodiscard]] const AxisTuning& tuning() const noexcept { return tuning_; }
   [[nodiscard]] std::uint64_t scratch_bytes() const noexcept { return temporary_bytes_ + work_bytes_; }
 
+  /// A whole batch has shaders without any test of the count. The others are compiled when first needed.
+  [[nodiscard]] const std::vector<FftKernel>& kernels_for(std::uint64_t batch) const {
+    if (batch == planned_batch() && !whole_.empty()) return whole_;
+    const std::lock_guard lock(mutex_);
+    if (counted_.empty()) counted_ = compile(true);
+    return counted_;
+  }
+
   void operator()(Commands& cmd, const ByteRange& source, const ByteRange& target, const ByteRange& factors,
-                  const ByteRange& scratch, const FftScaling& scaling) const {
+                  const ByteRange& scratch, const FftScaling& scaling, const PieceArguments& piece) const {
+    const std::vector<FftKernel>& kernels = kernels_for(piece.batch);
     const auto between = [&](std::size_t buffer) {
       if (buffer == FftCode::temporary) return ByteRange{scratch.owner, scratch.offset, temporary_bytes_};
       return work_bytes_ == 0 ? target : ByteRange{scratch.owner, scratch.offset + temporary_bytes_, work_bytes_};
     };
-    for (const FftKernel& kernel : kernels_) {
-      kernel(cmd, &kernel == &kernels_.front() ? source : between(kernel.input()),
-             &kernel == &kernels_.back() ? target : between(kernel.output()), factors, tables_, scaling);
+    for (const FftKernel& kernel : kernels) {
+      kernel(cmd, &kernel == &kernels.front() ? source : between(kernel.input()),
+             &kernel == &kernels.back() ? target : between(kernel.output()), factors, tables_, scaling, piece);
     }
   }
 
  private:
+  [[nodiscard]] std::uint64_t planned_batch() const noexcept {
+    return problem_.source.axes[problem_.batch_axis()].size;
+  }
+
+  [[nodiscard]] std::vector<FftKernel> compile(bool is_counted) const {
+    const FftArray source = is_counted ? problem_.source.counted() : problem_.source;
+    const FftArray target = is_counted ? problem_.target.counted() : problem_.target;
+    const auto before_batch = source.axes.begin() + static_cast<std::ptrdiff_t>(problem_.batch_axis());
+    const bool is_ordered =
+        std::all_of(source.axes.begin(), before_batch, [](const FftAxis& axis) { return axis.size == 1; });
+    std::vector<FftKernel> kernels;
+    for (const FftPass& pass : passes_) {
+      const bool is_first = &pass == &passes_.front();
+      const bool is_last = &pass == &passes_.back();
+      const auto is_in_target = [&](std::size_t binding) {
+        return is_counted && work_bytes_ == 0 && pass.buffers[binding] == FftCode::data;
+      };
+      const FftArray input = counted_target(!pass.loads_real);
+      const FftArray output = counted_target(!pass.stores_real);
+      const PassIo io{.is_double = problem_.lines.is_double,
+                      .source = is_first          ? &source
+                                : is_in_target(0) ? &input
+                                                  : nullptr,
+                      .target = is_last           ? &target
+                                : is_in_target(1) ? &output
+                                                  : nullptr,
+                      .conjugates = is_first && problem_.lines.kind == FftKind::complex,
+                      .multiplies = is_last && problem_.multiplies,
+                      .correlates = problem_.correlates,
+                      .factor_count = problem_.factor_count,
+                      .scales = is_last,
+                      .is_counted = is_counted,
+                      .load = is_first ? problem_.load : FftCallback(),
+                      .store = is_last ? problem_.store : FftCallback()};
+      kernels.emplace_back(device_, pass, io,
+                           passes_.size() == 1 ? name_ : concat(name_, ", part ", kernels.size() + 1),
+                           is_counted && is_ordered ? planned_batch() : 0);
+    }
+    return kernels;
+  }
+
+  /// A dense target as the passes between the first and the last see it. It ends with the call's batch.
+  [[nodiscard]] FftArray counted_target(bool is_complex) const {
+    FftArray array{problem_.lines.complex_bytes() / 2, is_complex};
+    FftAxis batch = problem_.target.axes[problem_.batch_axis()];
+    batch.stride = batch.stride * problem_.target.element_bytes() / array.element_bytes();
+    array.axes = {{UINT32_MAX, batch.size * batch.stride}, batch, {batch.stride, 1}};
+    return array.counted();
+  }
+
   static std::string_view advice(const FftLines& lines) {
     if (is_smooth(lines.complex_length())) return "Try a smaller shape.";
     if (lines.type != 1) return "Try next_fast_length, or a smaller shape.";
@@ -71,8 +128,14 @@ class AxisPlan {
            (problem.target.is_complex || reader.loads_real);
   }
 
+  Device device_;
+  ArrangedAxis problem_;
+  AxisTuning tuning_;
   std::string name_;
-  std::vector<FftKernel> kernels_;
+  std::vector<FftPass> passes_;
+  std::vector<FftKernel> whole_;
+  mutable std::mutex mutex_;
+  mutable std::vector<FftKernel> counted_;
   std::vector<Buffer<std::byte>> tables_;
   std::uint64_t temporary_bytes_ = 0;
   std::uint64_t work_bytes_ = 0;

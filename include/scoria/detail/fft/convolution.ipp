@@ -11,20 +11,21 @@
 namespace scoria::detail {
 
 struct ConvolutionPlans {
-  ConvolutionPlans(FftPlanner planner, const ConvolutionDecomposer& decomposer)
+  ConvolutionPlans(FftPlanner planner, const ConvolutionDecomposer& decomposer, const FftCallbacks& callbacks)
       : tuning(planner.tuning()),
         output_shape(decomposer.output_shape()),
         kernel(planner, decomposer.for_kernel(), "Convolution::transform_kernel"),
-        signal(plan_signal(planner, decomposer)) {}
+        signal(plan_signal(planner, decomposer, callbacks)) {}
 
-  static FftPlan plan_signal(FftPlanner& planner, const ConvolutionDecomposer& decomposer) {
+  static FftPlan plan_signal(FftPlanner& planner, const ConvolutionDecomposer& decomposer,
+                             const FftCallbacks& callbacks) {
     try {
-      if (decomposer.may_fuse()) return {planner, decomposer.for_signal(true), "Convolution"};
+      if (decomposer.may_fuse()) return {planner, decomposer.for_signal(true), "Convolution", callbacks};
     } catch (const Error& error) {
       // For some lengths VkFFT writes a fused shader that does not compile.
       if (!is_unsuited(error)) throw;
     }
-    return {planner, decomposer.for_signal(false), "Convolution"};
+    return {planner, decomposer.for_signal(false), "Convolution", callbacks};
   }
 
   FftTuning tuning;
@@ -35,9 +36,10 @@ struct ConvolutionPlans {
 
 SCORIA_DETAIL_FFT_INLINE UntypedConvolution::UntypedConvolution(const Device& device, std::uint32_t number_bytes,
                                                                 bool is_complex, const ConvolutionOptions& options,
-                                                                const FftTuning& tuning)
+                                                                const FftCallbacks& callbacks, const FftTuning& tuning)
     : plans_(std::make_shared<const ConvolutionPlans>(FftPlanner(device, options.planning, tuning),
-                                                      ConvolutionDecomposer(options, number_bytes, is_complex))) {}
+                                                      ConvolutionDecomposer(options, number_bytes, is_complex),
+                                                      callbacks)) {}
 
 SCORIA_DETAIL_FFT_INLINE void UntypedConvolution::transform_kernel(Commands& cmd, const Span<const std::byte>& kernel,
                                                                    const Span<std::byte>& spectrum) const {

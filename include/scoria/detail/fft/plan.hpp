@@ -5,10 +5,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
-#include <scoria/detail/fft/decomposition.hpp>
+#include <scoria/detail/fft/callbacks.hpp>
 #include <scoria/detail/fft/planner.hpp>
 
 namespace scoria::detail {
@@ -16,12 +17,18 @@ namespace scoria::detail {
 /// A Decomposition, compiled. A large batch is done in pieces, which bounds the scratch and the indices.
 class FftPlan {
  public:
-  FftPlan(FftPlanner& planner, Decomposition decomposition, std::string name)
-      : device_(planner.device()), decomposition_(std::move(decomposition)), name_(std::move(name)) {
+  FftPlan(FftPlanner& planner, Decomposition decomposition, std::string name, const FftCallbacks& callbacks = {})
+      : device_(planner.device()),
+        decomposition_(std::move(decomposition)),
+        name_(std::move(name)),
+        parameters_(callbacks.parameters, name_),
+        reads_input_(callbacks.reads_input),
+        writes_output_(callbacks.writes_output) {
     check_features();
+    attach_callbacks(decomposition_, callbacks, parameters_, name_);
     // Refused when it is called: the other direction may be all that the user wants.
     if (decomposition_.target.may_overlap()) return;
-    const std::uint64_t batch = decomposition_.source.axes[0].size;
+    const std::uint64_t batch = planned_batch();
     piece_ = divide_up(batch, divide_up(batch, largest_piece()));
     for (const std::uint64_t count : {piece_, batch % piece_}) {
       for (std::size_t i = 0; count > 0 && i < decomposition_.transforms.size(); ++i)
@@ -35,15 +42,34 @@ class FftPlan {
     return static_cast<std::size_t>(array_bytes_ + work_bytes_);
   }
 
-  void operator()(Commands& cmd, const Span<const std::byte>& source, const Span<std::byte>& target,
-                  const FftCallOptions& options, const Span<const std::byte>& factors = {}) const {
+  /// Compiles what a call on `batch` arrays needs.
+  void prepare(std::uint64_t batch) const {
+    const std::uint64_t rest = batch % piece_;
+    for (std::size_t i = 0; rest > 0 && i < decomposition_.transforms.size(); ++i)
+      static_cast<void>(axis(i, batch - rest).kernels_for(rest));
+  }
+
+  /// Callbacks count the arrays from `first_array`.
+  void operator()(Commands& cmd, const ConstBytes& source, const Bytes& target, const FftCallOptions& options,
+                  const ConstBytes& factors = {}, std::uint64_t first_array = 0) const {
     const Call call(name_, device_, cmd);
-    check(call, source.bytes(), target.bytes(), factors.bytes());
-    const Span<const std::byte> from = source.subspan(0, static_cast<std::size_t>(decomposition_.source.bytes()));
-    const Span<std::byte> to = target.subspan(0, static_cast<std::size_t>(decomposition_.target.bytes()));
-    call.expect_usable(
-        {{"the input", from.bytes()}, {"the output", to.bytes()}, {"the kernel's spectrum", factors.bytes()}},
-        {{"scratch", options.scratch.bytes()}});
+    if (!can_run()) {
+      call.refuse("the elements of the output's layout may overlap. Each of its axes must step over all those of ",
+                  "smaller stride.");
+    }
+    const std::uint64_t batch = options.batch ? std::size_t{*options.batch} : planned_batch();
+    if (batch > planned_batch())
+      call.refuse("the call's batch is ", batch, ", but the plan's is only ", planned_batch(), ".");
+    const ConstBytes from = source.subspan(
+        0, used_bytes(call, "input", source.bytes(), reads_input_ ? &decomposition_.source : nullptr, batch));
+    const Bytes to = target.subspan(
+        0, used_bytes(call, "output", target.bytes(), writes_output_ ? &decomposition_.target : nullptr, batch));
+    check_overlaps(call, from.bytes(), to.bytes(), factors.bytes(), options.scratch.bytes());
+    PieceArguments piece = parameters_.bind(call, options.arguments,
+                                            {{"the input", from.bytes()}, {"the kernel's spectrum", factors.bytes()}},
+                                            {{"the output", to.bytes()}, {"scratch", options.scratch.bytes()}});
+    if (batch == 0) return;
+    prepare(batch);
     const Aligned input(cmd, from, decomposition_.source.element_bytes(), name_);
     const Aligned output(cmd, to, decomposition_.target.element_bytes(), name_);
     const Aligned spectrum(cmd, factors, decomposition_.source.number_bytes == 8 ? 16 : 8, name_);
@@ -54,8 +80,10 @@ class FftPlan {
 
     const auto step = cmd.step(name_);
     for (const Aligned* range : {&input, &output, &spectrum}) range->copy_in(cmd);
-    for (std::uint64_t first = 0; first < decomposition_.source.axes[0].size; first += piece_) {
-      record_piece(cmd, first, {input.bytes(), output.bytes(), array.bytes()}, spectrum.bytes(), work.bytes());
+    for (std::uint64_t first = 0; first < batch; first += piece_) {
+      piece.batch = static_cast<std::uint32_t>((std::min)(piece_, batch - first));
+      piece.first_array = static_cast<std::uint32_t>(first_array + first);
+      record_piece(cmd, first, piece, {input.bytes(), output.bytes(), array.bytes()}, spectrum.bytes(), work.bytes());
     }
     output.copy_out(cmd, to);
   }
@@ -134,22 +162,32 @@ class FftPlan {
       array_bytes_ = (std::max)(array_bytes_, round_up(problem.target.bytes(), 16));
   }
 
-  void check(const Call& call, const ByteRange& source, const ByteRange& target, const ByteRange& factors) const {
-    if (!can_run()) {
-      call.refuse("the elements of the output's layout may overlap. Each of its axes must step over all those of ",
-                  "smaller stride.");
+  [[nodiscard]] std::uint64_t planned_batch() const noexcept { return decomposition_.source.axes[0].size; }
+
+  /// The plan of transform `i` for the piece that starts at array `first`.
+  [[nodiscard]] const AxisPlan& axis(std::size_t i, std::uint64_t first) const {
+    return *axes_[(first + piece_ <= planned_batch() ? 0 : decomposition_.transforms.size()) + i];
+  }
+
+  /// How much of `range` a call reaches. `array` is null if a callback takes its place.
+  [[nodiscard]] static std::size_t used_bytes(const Call& call, std::string_view side, const ByteRange& range,
+                                              const FftArray* array, std::uint64_t batch) {
+    call.expect_usable({{side, range}}, {});
+    if (array == nullptr && range.size != 0)
+      call.refuse("a callback takes the place of the ", side, ", so that must be {}.");
+    if (array == nullptr || batch == 0) return 0;
+    const FftArray used = array->with_batch(batch);
+    if (range.size < used.bytes()) {
+      call.refuse("the ", side, " has ", range.size / used.element_bytes(), " elements, but the plan needs ",
+                  used.extent(), ".");
     }
-    const auto used = [&](std::string_view side, const ByteRange& range, const FftArray& array) {
-      call.expect_usable({{side, range}}, {});
-      if (range.size < array.bytes()) {
-        call.refuse(side, " has ", range.size / array.element_bytes(), " elements, but the plan needs ", array.extent(),
-                    ".");
-      }
-      return ByteRange{range.owner, range.offset, array.bytes()};
-    };
-    const ByteRange from = used("the input", source, decomposition_.source);
-    const ByteRange to = used("the output", target, decomposition_.target);
-    call.expect_usable({{"the kernel's spectrum", factors}}, {{"the output", to}});
+    return static_cast<std::size_t>(used.bytes());
+  }
+
+  void check_overlaps(const Call& call, const ByteRange& from, const ByteRange& to, const ByteRange& factors,
+                      const ByteRange& scratch) const {
+    call.expect_usable({{"the kernel's spectrum", factors}}, {{"the output", to}, {"scratch", scratch}});
+    call.expect_usable({{"the input", from}}, {{"scratch", scratch}});
     if (!from.overlaps(to)) return;
     if (from.offset != to.offset)
       call.refuse("the input and the output overlap in part. Make them the same or disjoint.");
@@ -161,25 +199,27 @@ class FftPlan {
   }
 
   /// `places` has a range for each FftBuffer.
-  void record_piece(Commands& cmd, std::uint64_t first, const std::array<ByteRange, 3>& places,
-                    const ByteRange& factors, const ByteRange& work) const {
-    const std::uint64_t count = (std::min)(piece_, decomposition_.source.axes[0].size - first);
+  void record_piece(Commands& cmd, std::uint64_t first, const PieceArguments& piece,
+                    const std::array<ByteRange, 3>& places, const ByteRange& factors, const ByteRange& work) const {
     const auto part = [&](FftBuffer place, const FftArray& array) {
       const ByteRange& all = places.at(static_cast<std::size_t>(place));
+      if (all.size == 0) return ByteRange{};
       const std::uint64_t skipped = place == FftBuffer::scratch ? 0 : first * array.axes[0].stride;
-      return ByteRange{all.owner, all.offset + skipped * array.element_bytes(), array.with_batch(count).bytes()};
+      return ByteRange{all.owner, all.offset + skipped * array.element_bytes(), array.with_batch(piece.batch).bytes()};
     };
-    std::size_t next = count == piece_ ? 0 : decomposition_.transforms.size();
-    for (const AxisTransform& transform : decomposition_.transforms) {
-      const auto step = cmd.step(concat("axis ", transform.problem.axis - 1));
-      (*axes_[next++])(cmd, part(transform.from, transform.problem.source),
-                       part(transform.to, transform.problem.target), factors, work, transform.scaling);
+    for (std::size_t i = 0; i < decomposition_.transforms.size(); ++i) {
+      const auto& [problem, from, to, scaling] = decomposition_.transforms[i];
+      const auto step = cmd.step(concat("axis ", problem.axis - 1));
+      axis(i, first)(cmd, part(from, problem.source), part(to, problem.target), factors, work, scaling, piece);
     }
   }
 
   Device device_;
   Decomposition decomposition_;
   std::string name_;
+  CallbackParameters parameters_;
+  bool reads_input_;
+  bool writes_output_;
   std::uint64_t piece_ = 1;
   /// One for each transform of a whole piece, and then those of a shorter last piece.
   std::vector<FftPlanner::SharedPlan> axes_;

@@ -36,13 +36,23 @@ class FftPlanner {
     for (std::size_t i = 0; i < keys_.size(); ++i) {
       if (keys_[i] == key) return plans_[i];
     }
-    plans_.push_back(planning_ == Planning::measure && arranged.lines.length > 1 ? measure(arranged)
-                                                                                 : estimate(arranged));
+    SharedPlan plan;
+    if (planning_ == Planning::measure && arranged.lines.length > 1) {
+      plan = arranged.has_callback() ? attempt(arranged, plan_axis(without_callbacks(problem))->tuning())
+                                     : measure(arranged);
+    }
+    plans_.push_back(plan ? plan : estimate(arranged));
     keys_.push_back(key);
     return plans_.back();
   }
 
  private:
+  /// A trial has no arguments to give them.
+  [[nodiscard]] static AxisProblem without_callbacks(AxisProblem problem) {
+    problem.load = problem.store = {};
+    return problem;
+  }
+
   /// Null if these settings do not suit the problem or the device.
   [[nodiscard]] SharedPlan attempt(const ArrangedAxis& problem, const AxisTuning& tuning) const {
     try {

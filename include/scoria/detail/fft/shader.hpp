@@ -43,6 +43,8 @@ template <class... Parts>
   steps += weigh(axis.first_edge, 0) + weigh(axis.last_edge, axis.size - 1);
   if (axis.roll != 0) steps += concat("ROLL(", axis.roll, "u, ", axis.size, "u) ");
   if (axis.count < axis.size) steps += concat("WINDOW(", axis.first, "u, ", axis.count, "u) ");
+  if (axis.is_counted) steps += "BATCH ";
+  if (axis.index_stride != 0) steps += concat("NUMBER(", axis.index_stride, "u) ");
   return axis.count > 1 ? concat(steps, "STRIDE(", axis.stride, "u) ") : steps;
 }
 
@@ -72,9 +74,21 @@ template <class... Parts>
   const std::vector<FftAxis> axes = merged_axes(array);
   const auto has_window = [](const FftAxis& axis) { return axis.count < axis.size; };
   std::string steps = std::any_of(axes.begin(), axes.end(), has_window) ? "BEGIN_PADDED " : "BEGIN_WHOLE ";
+  if (std::ranges::any_of(axes, &FftAxis::is_counted)) steps = "BEGIN_COUNTED ";
   for (const FftAxis& axis : axes) steps += axis_steps(axis, &axis == &axes.back());
   return steps;
 }
+
+/// The push constants that the 128 bytes of every device leave for a callback's arguments.
+inline constexpr std::uint32_t callback_words = 10;
+
+/// A user's code on the input or the output.
+struct FftCallback {
+  /// Defines `load_callback` or `store_callback`. Empty: there is none.
+  std::string glsl = {};
+  /// Whether the array is in memory too.
+  bool has_memory = true;
+};
 
 /// How one pass reaches its input and its output.
 struct PassIo {
@@ -86,6 +100,11 @@ struct PassIo {
   bool multiplies = false;
   bool correlates = false;
   std::uint64_t factor_count = 1;
+  bool scales = false;
+  /// Whether it takes a PieceArguments.
+  bool is_counted = false;
+  FftCallback load = {};
+  FftCallback store = {};
 };
 
 [[nodiscard]] inline std::string side_macros(std::string_view side, const FftArray* given, bool is_double,
@@ -104,16 +123,19 @@ struct PassIo {
 
 /// The whole shader for a pass that defines `transform`.
 [[nodiscard]] inline std::string fft_shader(const FftPass& pass, const PassIo& io) {
-  return concat("#version 450\n", glsl_macro("Real", io.is_double ? "double" : "float"),
-                glsl_macro("Complex", io.is_double ? "dvec2" : "vec2"),
-                glsl_macro("COMPLEX_BYTES", io.is_double ? 16 : 8),
-                side_macros("INPUT", io.source, io.is_double, !pass.loads_real),
-                side_macros("OUTPUT", io.target, io.is_double, !pass.stores_real),
-                glsl_macro("CONJUGATES", io.conjugates ? 1 : 0), glsl_macro("MULTIPLIES", io.multiplies ? 1 : 0),
-                glsl_macro("CORRELATES", io.correlates ? 1 : 0), glsl_macro("SCALES", io.target != nullptr ? 1 : 0),
-                glsl_number("FACTOR_COUNT", io.factor_count),
-                glsl_macro("GROUPS", "uvec3(", pass.groups[0], "u, ", pass.groups[1], "u, ", pass.groups[2], "u)"),
-                glsl_file("prelude"), pass.glsl, glsl_file("main"));
+  return concat(
+      "#version 450\n", glsl_macro("Real", io.is_double ? "double" : "float"),
+      glsl_macro("Complex", io.is_double ? "dvec2" : "vec2"), glsl_macro("COMPLEX_BYTES", io.is_double ? 16 : 8),
+      side_macros("INPUT", io.source, io.is_double, !pass.loads_real),
+      side_macros("OUTPUT", io.target, io.is_double, !pass.stores_real),
+      glsl_macro("CONJUGATES", io.conjugates ? 1 : 0), glsl_macro("MULTIPLIES", io.multiplies ? 1 : 0),
+      glsl_macro("CORRELATES", io.correlates ? 1 : 0), glsl_macro("SCALES", io.scales ? 1 : 0),
+      glsl_macro("IS_COUNTED", io.is_counted ? 1 : 0), glsl_number("CALLBACK_WORDS", callback_words),
+      glsl_macro("CALLS_LOAD", io.load.glsl.empty() ? 0 : 1), glsl_macro("CALLS_STORE", io.store.glsl.empty() ? 0 : 1),
+      glsl_macro("READS_INPUT", io.load.has_memory ? 1 : 0), glsl_macro("WRITES_OUTPUT", io.store.has_memory ? 1 : 0),
+      glsl_number("FACTOR_COUNT", io.factor_count),
+      glsl_macro("GROUPS", "uvec3(", pass.groups[0], "u, ", pass.groups[1], "u, ", pass.groups[2], "u)"),
+      glsl_file("prelude"), io.load.glsl, io.store.glsl, pass.glsl, glsl_file("main"));
 }
 
 }  // namespace scoria::detail

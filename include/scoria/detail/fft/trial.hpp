@@ -26,6 +26,7 @@ class FftTrial {
   FftTrial(const Device& device, const ArrangedAxis& problem)
       : queue_(device),
         number_bytes_(problem.target.number_bytes),
+        batch_(static_cast<std::uint32_t>(problem.source.axes[problem.batch_axis()].size)),
         scaling_{1 / std::sqrt(static_cast<double>(problem.lines.length))},
         source_(noise(problem.source.bytes(), problem.source.number_bytes)),
         factors_(noise(problem.factor_count * (problem.lines.is_double ? 16 : 8), problem.lines.is_double ? 8 : 4)),
@@ -39,7 +40,7 @@ class FftTrial {
       cmd.fill(target_.as<std::uint32_t>(), 0U);
       cmd.reset(stamps);
       for (std::uint32_t i = 0; i <= runs; ++i) {
-        plan(cmd, source_.bytes(), target_.bytes(), factors_.bytes(), scratch.span().bytes(), scaling_);
+        plan(cmd, source_.bytes(), target_.bytes(), factors_.bytes(), scratch.span().bytes(), scaling_, {batch_});
         cmd.timestamp(stamps, i);
       }
     });
@@ -106,6 +107,7 @@ class FftTrial {
 
   Queue queue_;
   std::uint32_t number_bytes_;
+  std::uint32_t batch_;
   FftScaling scaling_;
   Buffer<std::byte> source_;
   Buffer<std::byte> factors_;

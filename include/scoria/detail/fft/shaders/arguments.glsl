@@ -6,6 +6,10 @@
 layout(push_constant) uniform Arguments {
   uvec2 source, target, factors, tables[4];
   uvec2 source_sign, target_scale[2];  // A double, or a float and a zero.
+#if IS_COUNTED
+  uint batch, first_array;  // Of this piece.
+  uint words[CALLBACK_WORDS];
+#endif
 } arguments;
 
 layout(buffer_reference, std430, buffer_reference_align = INPUT_BYTES) readonly buffer Input { INPUT_TYPE at[]; };

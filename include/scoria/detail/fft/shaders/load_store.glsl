@@ -1,5 +1,9 @@
 // The index of an element comes in two parts: in a dense array, accesses with one `base` share one address.
 
+// ../callbacks.hpp defines these around the user's statements.
+void load_callback(inout INPUT_VALUE value, uint array, uint i);
+void store_callback(inout OUTPUT_VALUE value, uint array, uint i);
+
 Complex load_element(uint base, uint offset) {
   uint index = base + offset;
   LOCATE_INPUT
@@ -7,7 +11,14 @@ Complex load_element(uint base, uint offset) {
   const Complex value = Complex(INPUT_VALUE(Input(advance(arguments.source, base * INPUT_BYTES)).at[offset]));
 #else
   // Without a branch, so that a thread's loads can all be in flight at once.
-  Complex value = Complex(INPUT_VALUE(Input(arguments.source).at[exists ? at : 0])) * weight;
+  INPUT_VALUE given = INPUT_VALUE(0);
+#if READS_INPUT
+  given = INPUT_VALUE(Input(arguments.source).at[exists ? at : 0]);
+#endif
+#if CALLS_LOAD
+  load_callback(given, arguments.first_array + (exists ? array : 0), exists ? i : 0);
+#endif
+  Complex value = Complex(given) * weight;
   value.y = weight.y == 0 ? 0 : value.y;  // Also if it is not finite.
 #endif
 #if CONJUGATES
@@ -30,7 +41,13 @@ void store_element(uint base, uint offset, Complex value) {
 #if OUTPUT_IS_DENSE
   Output(advance(arguments.target, base * OUTPUT_BYTES)).at[offset] = OUTPUT_TYPE(OUTPUT_VALUE(value));
 #else
-  Output(arguments.target).at[at] = OUTPUT_TYPE(OUTPUT_VALUE(value * weight));
+  OUTPUT_VALUE result = OUTPUT_VALUE(value * weight);
+#if CALLS_STORE
+  store_callback(result, arguments.first_array + array, i);
+#endif
+#if WRITES_OUTPUT
+  Output(arguments.target).at[at] = OUTPUT_TYPE(result);
+#endif
 #endif
 }
 

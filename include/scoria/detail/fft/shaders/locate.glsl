@@ -7,11 +7,16 @@
 #define BEGIN_WHOLE uint p, at = 0; Complex weight = Complex(1); const bool exists = true;
 #define BEGIN_PADDED uint p, at = 0; Complex weight = Complex(1); bool exists = true;
 
+// Also which `array` of the batch it is in, and its row-major position `i` there.
+#define BEGIN_COUNTED BEGIN_PADDED uint array, i = 0;
+
 #define INNER_AXIS(size) p = index % size; index /= size;
 #define OUTERMOST_AXIS p = index;
 #define WEIGH(position, factor) if (p == position) weight *= factor;
 #define ROLL(shift, size) p = (p + shift) % size;
 #define WINDOW(first, count) p -= first; exists = exists && p < count;
+#define BATCH array = p; exists = exists && p < arguments.batch;
+#define NUMBER(elements) i += p * elements;
 #define STRIDE(elements) at += p * elements;
 
 #define ROOT_TWO Complex(root_two)
