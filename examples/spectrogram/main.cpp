@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <complex>
 #include <cstdint>
 #include <cstdio>
 #include <fstream>
@@ -29,26 +28,20 @@ constexpr std::uint32_t frame_length = 1024;
 constexpr std::uint32_t bins = frame_length / 2 + 1;
 constexpr std::size_t widest = 2048;
 
-// A Hann window is a mix of three neighbouring bins, so the frames need no copy to apply it to.
 constexpr const char* paint_source = R"(#version 450
 layout(local_size_x = 8, local_size_y = 8) in;
-layout(binding = 0) readonly buffer Spectra { vec2 spectra[]; };
+layout(binding = 0) readonly buffer Powers { float powers[]; };
 layout(binding = 1) buffer Peaks { float peaks[]; };
 layout(binding = 2) writeonly buffer Pixels { uint pixels[]; };
 layout(push_constant) uniform Size { uint frames; uint bins; };
-
-vec2 bin(uint frame, int k) {
-  const int mirrored = k < 0 ? -k : k < bins ? k : 2 * int(bins - 1) - k;
-  return spectra[frame * bins + mirrored] * vec2(1, mirrored == k ? 1 : -1);
-}
 
 void main() {
   const uint frame = gl_GlobalInvocationID.x;
   const int k = int(gl_GlobalInvocationID.y);
   if (frame >= frames || k >= bins) return;
-  const float amplitude = length(2 * bin(frame, k) - bin(frame, k - 1) - bin(frame, k + 1));
-  const float peak = peaks[frame * bins + k] = max(peaks[frame * bins + k], amplitude);
-  const float level = clamp(1 + 20 * log(max(peak, 1e-9)) / log(10) / 90, 0, 1);  // -90 dB to full scale
+  const uint at = frame * bins + k;
+  const float peak = peaks[at] = max(peaks[at], powers[at]);
+  const float level = clamp(1 + 10 * log(max(peak, 1e-18)) / log(10) / 90, 0, 1);  // -90 dB to full scale
   const vec3 colour = vec3(2 * level, 2.5 * level - 1.2, 0.6 * sin(5 * level) + max(4 * level - 2.6, 0));
   pixels[(bins - 1 - k) * frames + frame] = packUnorm4x8(vec4(colour, 1));
 })";
@@ -85,6 +78,16 @@ Sound make_sound() {
   return sound;
 }
 
+/// Scaled so that a sine of amplitude 1 has a power of 1.
+std::vector<float> hann_window() {
+  std::vector<float> window(frame_length);
+  for (std::size_t i = 0; i < window.size(); ++i) {
+    const double angle = 2 * std::numbers::pi * static_cast<double>(i) / frame_length;
+    window[i] = static_cast<float>(2 * (1 - std::cos(angle)) / frame_length);
+  }
+  return window;
+}
+
 void write_png(const std::string& path, std::uint32_t width, const std::vector<std::uint32_t>& pixels) {
   std::ofstream file(path, std::ios::binary);
   const auto write = [](void* to, void* data, int bytes) {
@@ -106,27 +109,26 @@ int main(int argc, char** argv) try {
   const double seconds = static_cast<double>(sound.samples.size()) / sound.rate;
   sound.samples.resize(std::max<std::size_t>(sound.samples.size(), frame_length));
   const std::size_t hop = std::max<std::size_t>(frame_length / 8, sound.samples.size() / widest + 1);
-  const auto frames = static_cast<std::uint32_t>((sound.samples.size() - frame_length) / hop + 1);
-  sound.samples.resize(sound.samples.size() + hop);
+  const std::size_t count = sound.samples.size();
+  sound.samples.resize(count + hop);
 
   const scoria::Device device;
   const scoria::Queue queue(device);
-  // Each frame starts `hop` samples after the one before.
-  const scoria::RealFft<float> fft(
-      device,
-      {.shape = {frame_length}, .batch = frames, .signal = {.distance = hop}, .scaling = scoria::Scaling::forward});
+  const scoria::Stft<float> stft(device, {.length = frame_length, .hop = hop});
+  const auto frames = static_cast<std::uint32_t>(stft.frame_count(count));
   const scoria::Kernel paint(device, scoria::compile_glsl(paint_source));
 
   const scoria::Buffer<float> samples = queue.upload(sound.samples);
-  const scoria::Buffer<std::complex<float>> spectra(device, fft.spectrum_size());
-  const scoria::Buffer<float> peaks(device, spectra.size());
-  const scoria::Buffer<std::uint32_t> pixels(device, spectra.size());
+  const scoria::Buffer<float> window = queue.upload(hann_window());
+  const scoria::Buffer<float> powers(device, stft.spectrum_size(count));
+  const scoria::Buffer<float> peaks(device, powers.size());
+  const scoria::Buffer<std::uint32_t> pixels(device, powers.size());
   queue.submit([&](scoria::Commands& cmd) {
     cmd.fill(peaks, 0.0F);
     // In a long sound the frames leave gaps, so they are shifted along, and each column shows the peak.
     for (std::size_t shift = 0; shift < hop; shift += frame_length / 2) {
-      fft.forward(cmd, samples.subspan(shift), spectra);
-      paint(cmd, scoria::Threads{frames, bins}, spectra, peaks, pixels, frames, bins);
+      stft.power(cmd, samples.subspan(shift, count), window, powers);
+      paint(cmd, scoria::Threads{frames, bins}, powers, peaks, pixels, frames, bins);
     }
   });
 

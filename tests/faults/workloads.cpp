@@ -296,6 +296,16 @@ Workload::Start sine(const Device& device) {
   return trigonometric<Dst<float>>(device, [](double k) { return 2 * std::sin(std::numbers::pi * (k + 1) * 3 / 32); });
 }
 
+/// Its plan is made by its first call. Every frame of a constant has only bin 0.
+Workload::Start stft(const Device& device) {
+  return [stft = Stft<float>(device, {.length = 4, .hop = 2})](const Venue& venue, std::size_t) {
+    const Span<float> ones = upload(venue, std::vector<float>(8, 1));
+    const Buffer<float> powers(venue.queue.device(), stft.spectrum_size(8));
+    venue.submit([&](Commands& cmd) { stft.power(cmd, ones, ones.subspan(4), powers); });
+    return expect_near(venue.queue, powers.span(), [](double k) { return std::fmod(k, 3) == 0 ? 16.0 : 0.0; });
+  };
+}
+
 Workload::Start convolution(const Device& device) {
   const ConvolutionOptions options{.shape = {14}, .kernel_shape = {3}, .mode = ConvolutionMode::full};
   return [convolve = Convolution<float>(device, options)](const Venue& venue, std::size_t) {
@@ -332,6 +342,7 @@ const std::vector<Workload>& scoria::test::workloads() {
       {"dct", cosine},
       {"dst", sine},
       {"convolution", convolution},
+      {"stft", stft},
   };
   return all;
 }

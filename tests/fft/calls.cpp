@@ -1,6 +1,7 @@
-// What a call may add to its plan: a smaller batch, and the arguments of callbacks.
+// What a call may add to its plan, a smaller batch and the arguments of callbacks, and the Stft that is made of them.
 
 #include <algorithm>
+#include <array>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <complex>
@@ -23,7 +24,7 @@ using Complexes = std::vector<Complex>;
 using Floats = std::vector<float>;
 
 template <class T>
-bool near(const std::vector<T>& actual, const std::vector<Value>& expected) {
+bool is_near(const std::vector<T>& actual, const std::vector<Value>& expected) {
   return relative_error(widen_all(actual), expected) < 2e-6;
 }
 
@@ -63,8 +64,8 @@ TEST_CASE("A call transforms only its own batch") {
     CHECK(gpu.queue.download(spectrum.subspan(batch * bins)) == Complexes((40 - batch) * bins, 7));
     if (batch == 39) CHECK(fake.calls("vkCmdDispatch") - before == given.dispatches);
     if (batch == 0) continue;
-    CHECK(near(gpu.queue.download(spectrum.subspan(0, batch * bins)),
-               reference_transform(signal, Family::real, 0, options, false).values));
+    CHECK(is_near(gpu.queue.download(spectrum.subspan(0, batch * bins)),
+                  reference_transform(signal, Family::real, 0, options, false).values));
   }
 }
 
@@ -74,7 +75,7 @@ TEST_CASE("A smaller batch leaves interleaved arrays alone") {
   const Fft<float> fft(gpu.device, {.shape = {2}, .batch = 4, .signal = interleaved, .spectrum = interleaved});
   const auto data = gpu.queue.upload(Complexes{1, 2, 3, 4, 10, 20, 30, 40});
   gpu.queue.submit([&](Commands& cmd) { fft.forward(cmd, data, data, {.batch = 2}); });
-  CHECK(near(gpu.queue.download(data), {11, 22, 3, 4, -9, -18, 30, 40}));
+  CHECK(is_near(gpu.queue.download(data), {11, 22, 3, 4, -9, -18, 30, 40}));
 }
 
 TEST_CASE("Callbacks take the place of the input and the output") {
@@ -103,7 +104,7 @@ TEST_CASE("Callbacks take the place of the input and the output") {
     cmd.fill(power, 0.0F);
     levels.forward(cmd, {}, {}, {.arguments = {gpu.queue.upload(pcm), gpu.queue.upload(window), 0.5, power}});
   });
-  CHECK(near(gpu.queue.download(power), expected));
+  CHECK(is_near(gpu.queue.download(power), expected));
   CHECK(fake.calls("vkCmdDispatch") == 2);
 }
 
@@ -123,9 +124,9 @@ TEST_CASE("Callbacks see positions, whatever the layout") {
     fft.forward(cmd, data, spectrum);
     fft.inverse(cmd, gpu.queue.upload(std::vector<Wide>(15, 1)), data, {.arguments = {Wide(0, -1)}});
   });
-  CHECK(near(gpu.queue.download(spectrum),
-             {{1, 0}, 0, {1, 1}, 0, {1, 2}, 0, {1, 3}, 0, {2, 4}, 0, {2, 5}, 0, {2, 6}, 0, {2, 7}}));
-  CHECK(near(gpu.queue.download(data), {1, 0, 0, 0, 0, 1, 0, 0}));
+  CHECK(is_near(gpu.queue.download(spectrum),
+                {{1, 0}, 0, {1, 1}, 0, {1, 2}, 0, {1, 3}, 0, {2, 4}, 0, {2, 5}, 0, {2, 6}, 0, {2, 7}}));
+  CHECK(is_near(gpu.queue.download(data), {1, 0, 0, 0, 0, 1, 0, 0}));
 }
 
 TEST_CASE("Cosine transforms and convolutions take callbacks") {
@@ -139,8 +140,8 @@ TEST_CASE("Cosine transforms and convolutions take callbacks") {
     dct.forward(cmd, data);
     convolve(cmd, {}, convolve.transform_kernel(cmd, gpu.queue.upload(Floats{1, 1})), output);
   });
-  CHECK(near(gpu.queue.download(data), {-8, 0, 0, 0}));
-  CHECK(near(gpu.queue.download(output), {1, 13, 25, 33}));
+  CHECK(is_near(gpu.queue.download(data), {-8, 0, 0, 0}));
+  CHECK(is_near(gpu.queue.download(output), {1, 13, 25, 33}));
 }
 
 TEST_CASE("Faulty callbacks and arguments are refused by name") {
@@ -173,6 +174,136 @@ TEST_CASE("Faulty callbacks and arguments are refused by name") {
     CHECK(unrecorded({copy.as<float>().subspan(1, 2).as<Complex>(), 0}, "multiple of 8"));
     CHECK(unrecorded({data, 0}, "overlaps the input"));
     CHECK(refuses([&] { fft.forward(cmd, data); }, invalid, {"must be {}"}));
+  });
+  CHECK(fake.calls("vkCmdDispatch") == 0);
+}
+
+/// torch.stft's frames of one channel after another, from samples that are not interleaved.
+Tensor windowed_frames(const Tensor& samples, const Floats& window, const StftOptions& options) {
+  const std::size_t count = samples.shape[1];
+  const std::size_t pad = options.center ? options.length / 2 : 0;
+  Tensor frames{{0, options.length}, {}};
+  for (const Value* channel = samples.values.data(); channel != &samples.values.back() + 1; channel += count) {
+    std::vector<Value> padded(channel, channel + count);
+    for (std::size_t k = 1; k <= pad; ++k) {
+      const std::array<Value, 4> before{channel[k], 0, channel[0], channel[count - k]};
+      const std::array<Value, 4> after{channel[count - 1 - k], 0, channel[count - 1], channel[k - 1]};
+      padded.insert(padded.begin(), before.at(static_cast<std::size_t>(options.padding)));
+      padded.push_back(after.at(static_cast<std::size_t>(options.padding)));
+    }
+    for (std::size_t start = 0; start + options.length <= padded.size(); start += options.hop, ++frames.shape[0]) {
+      for (std::size_t i = 0, w = 0 - (options.length - window.size()) / 2; i < options.length; ++i, ++w) {
+        frames.values.push_back(w < window.size() ? padded[start + i] * Value(window[w]) : 0);
+      }
+    }
+  }
+  return frames;
+}
+
+std::vector<Value> reference_stft(const Tensor& samples, const Floats& window, const StftOptions& options) {
+  return reference_transform(
+             windowed_frames(samples, window, options), Family::real, 0,
+             {.shape = {options.length}, .scaling = options.normalized ? Scaling::ortho : Scaling::backward}, false)
+      .values;
+}
+
+/// Between 0.5 and 1.5.
+Floats random_window(std::size_t length) {
+  Floats window = narrow_all<float>(random_tensor(1, {length}, false, 2).values);
+  for (float& weight : window) weight = 1 + weight / 2;
+  return window;
+}
+
+TEST_CASE("Stft frames as torch does, and its inverse gives the samples back") {
+  FakeDriver fake;
+  const Gpu gpu(fake);
+  const StftOptions options =
+      GENERATE(StftOptions{.length = 400, .hop = 160},
+               StftOptions{.length = 9, .hop = 2, .channels = 3, .padding = StftPadding::circular, .normalized = true});
+  const Stft<float> stft(gpu.device, options);
+  const Floats weights = random_window(options.length - 3);
+  const auto window = gpu.queue.upload(weights);
+  for (const std::size_t count : {201U, 1000U}) {
+    CAPTURE(std::size_t{options.length}, count);
+    const Tensor signal = random_tensor(options.channels, {count}, false, 1);
+    const auto samples = gpu.queue.upload(narrow_all<float>(signal.values));
+    const Buffer<Complex> spectrum(gpu.device, stft.spectrum_size(samples.size()));
+    const Buffer<float> back(gpu.device, samples.size());
+    const Buffer<std::byte> scratch(gpu.device, stft.inverse_scratch_bytes(spectrum.size()));
+    gpu.queue.submit([&](Commands& cmd) {
+      stft.forward(cmd, samples, window, spectrum);
+      stft.inverse(cmd, spectrum, window, back, {.scratch = count == 201 ? scratch.span() : Span<std::byte>()});
+    });
+    CHECK(is_near(gpu.queue.download(spectrum), reference_stft(signal, weights, options)));
+    CHECK(is_near(gpu.queue.download(back), signal.values));
+  }
+}
+
+TEST_CASE("Stft gives the powers of interleaved integers in one dispatch") {
+  FakeDriver fake;
+  const Gpu gpu(fake);
+  StftOptions options = GENERATE(StftOptions{.padding = StftPadding::constant},
+                                 StftOptions{.padding = StftPadding::replicate}, StftOptions{.center = false});
+  options.length = 8;
+  options.hop = options.center ? 3 : 11;
+  options.channels = 2;
+  options.interleaved = true;
+  const Stft<double> stft(gpu.device, options);
+  Tensor signal = random_tensor(2, {30}, false, 1);
+  std::vector<std::int16_t> pcm(60);
+  for (std::size_t i = 0; i < 60; ++i)
+    pcm[i % 30 * 2 + i / 30] = static_cast<std::int16_t>(16384 * signal.values[i].real());
+  const Floats weights = random_window(8);
+  std::vector<Value> expected = reference_stft(signal, weights, options);
+  for (Value& value : expected) value = std::norm(value) / 4;
+  const Buffer<double> powers(gpu.device, stft.spectrum_size(60));
+  gpu.queue.submit([&](Commands& cmd) {
+    stft.power(cmd, gpu.queue.upload(pcm), gpu.queue.upload(narrow_all<double>(widen_all(weights))), powers);
+  });
+  CHECK(is_near(gpu.queue.download(powers), expected));
+  CHECK(fake.calls("vkCmdDispatch") == 1);
+}
+
+TEST_CASE("Stft is right beyond the frames that it plans for", "[.soak]") {
+  const Gpu gpu;
+  const StftOptions options{.length = 8192, .hop = 64, .channels = 2};
+  const Stft<float> stft(gpu.device, options);
+  stft.prepare();
+  const Tensor signal = random_tensor(2, {20000}, false, 1);
+  const Floats weights = random_window(8192);
+  const auto window = gpu.queue.upload(weights);
+  const auto samples = gpu.queue.upload(narrow_all<float>(signal.values));
+  const Buffer<Complex> spectrum(gpu.device, stft.spectrum_size(samples.size()));
+  const Buffer<float> back(gpu.device, samples.size());
+  gpu.queue.submit([&](Commands& cmd) {
+    stft.forward(cmd, samples, window, spectrum);
+    stft.inverse(cmd, spectrum, window, back);
+  });
+  CHECK(is_near(gpu.queue.download(spectrum), reference_stft(signal, weights, options)));
+  CHECK(is_near(gpu.queue.download(back), signal.values));
+}
+
+TEST_CASE("Stft refuses what it cannot do") {
+  FakeDriver fake;
+  const Gpu gpu(fake);
+  constexpr ErrorKind invalid = ErrorKind::invalid_argument;
+  CHECK(refuses([&] { Stft<float>(gpu.device, {}); }, invalid, {"length is 0"}));
+  const Stft<float> stft(gpu.device, {.length = 8, .hop = 6, .channels = 2});
+  CHECK(stft.frame_count(24) == 3);
+  CHECK(refuses([&] { static_cast<void>(stft.frame_count(8)); }, invalid, {"4 samples", "at least 5"}));
+  CHECK(refuses([&] { static_cast<void>(stft.frame_count(25)); }, invalid, {"2 channels"}));
+  CHECK(refuses([&] { static_cast<void>(stft.spectrum_size(SIZE_MAX - 1)); }, invalid, {"limit"}));
+  const Buffer<float> samples(gpu.device, 24);
+  const Buffer<float> window(gpu.device, 9);
+  const Buffer<Complex> spectrum(gpu.device, 30);
+  gpu.queue.submit([&](Commands& cmd) {
+    CHECK(refuses([&] { stft.forward(cmd, samples, window, spectrum); }, invalid, {"window has 9"}));
+    CHECK(
+        refuses([&] { stft.forward(cmd, samples, window.subspan(1), spectrum.subspan(1)); }, invalid, {"at least 30"}));
+    CHECK(refuses([&] { stft.power(cmd, samples, window.subspan(1), samples); }, invalid, {"overlaps"}));
+    CHECK(refuses([&] { stft.inverse(cmd, spectrum, window.subspan(4), samples); }, invalid, {"hop of 6", "gaps"}));
+    CHECK(
+        refuses([&] { stft.inverse(cmd, spectrum.subspan(1), window.subspan(1), samples); }, invalid, {"10 for each"}));
   });
   CHECK(fake.calls("vkCmdDispatch") == 0);
 }

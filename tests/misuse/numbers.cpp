@@ -317,6 +317,10 @@ TEST_CASE("Dispatchers and their helpers take any number or refuse it") {
       {"a Convolution's kernel", "-+----",
        [&](Size n) { convolve({.shape = {2}, .kernel_shape = {n}, .mode = ConvolutionMode::full}); }},
       {"a Convolution's batch", "~+~~--", [&](Size n) { convolve({.shape = {2}, .batch = n}); }},
+      {"an Stft's length", "-+----", [&](Size n) { use(Stft<float>(device, {.length = n})); }},
+      {"an Stft's hop", "++----", [&](Size n) { use(Stft<float>(device, {.length = 2, .hop = n})); }},
+      {"an Stft's channels", "-+----", [&](Size n) { use(Stft<float>(device, {.length = 2, .channels = n})); }},
+      {"Stft::spectrum_size", "-+----", [&](Size n) { use(Stft<float>(device, {.length = 1}).spectrum_size(n)); }},
   });
 }
 

@@ -90,4 +90,28 @@ struct ConvolutionOptions {
   Planning planning = Planning::estimate;
 };
 
+/// What lies beyond the ends of the samples: torch's `pad_mode`.
+enum class StftPadding { reflect, constant, replicate, circular };
+
+struct StftOptions {
+  /// Of a frame: torch's `n_fft`.
+  Length length = 0;
+  /// From one frame to the next. 0: a quarter of the length.
+  Length hop = 0;
+  Length channels = 1;
+  /// Whether the channels' samples alternate, as in a sound file, rather than follow each other.
+  bool interleaved = false;
+  /// Puts the middle of frame t, rather than its start, on sample t * hop.
+  bool center = true;
+  StftPadding padding = StftPadding::reflect;
+  /// Divides the spectrum by the square root of the length.
+  bool normalized = false;
+  Planning planning = Planning::estimate;
+};
+
+struct StftCallOptions {
+  /// At least `scratch_bytes` or `inverse_scratch_bytes` at a multiple of 16, with any contents. Empty: from the list.
+  Span<std::byte> scratch = {};
+};
+
 }  // namespace scoria

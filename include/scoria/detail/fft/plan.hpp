@@ -14,6 +14,14 @@
 
 namespace scoria::detail {
 
+inline void check_fft_features(const Device& device, std::uint32_t number_bytes, std::string_view name) {
+  const Feature needed = number_bytes == 8 ? Feature::float64 : Feature::storage_16bit;
+  if (number_bytes != 4 && !device.has(needed)) {
+    fail(ErrorKind::unsupported, name, " in ", number_bytes == 8 ? "double" : "half",
+         " needs Feature::", to_string(needed), ", which is not enabled on \"", device.info().name, "\". Use float.");
+  }
+}
+
 /// A Decomposition, compiled. A large batch is done in pieces, which bounds the scratch and the indices.
 class FftPlan {
  public:
@@ -24,7 +32,7 @@ class FftPlan {
         parameters_(callbacks.parameters, name_),
         reads_input_(callbacks.reads_input),
         writes_output_(callbacks.writes_output) {
-    check_features();
+    check_fft_features(device_, decomposition_.source.number_bytes, name_);
     attach_callbacks(decomposition_, callbacks, parameters_, name_);
     // Refused when it is called: the other direction may be all that the user wants.
     if (decomposition_.target.may_overlap()) return;
@@ -45,8 +53,15 @@ class FftPlan {
   /// Compiles what a call on `batch` arrays needs.
   void prepare(std::uint64_t batch) const {
     const std::uint64_t rest = batch % piece_;
-    for (std::size_t i = 0; rest > 0 && i < decomposition_.transforms.size(); ++i)
+    for (std::size_t i = 0; rest > 0 && i < decomposition_.transforms.size(); ++i) {
       static_cast<void>(axis(i, batch - rest).kernels_for(rest));
+    }
+  }
+
+  /// The same for every batch.
+  void prepare() const {
+    prepare(1);
+    prepare(planned_batch() - 1);
   }
 
   /// Callbacks count the arrays from `first_array`.
@@ -113,15 +128,6 @@ class FftPlan {
     Span<const std::byte> range_;
     Scratch copy_;
   };
-
-  void check_features() const {
-    const std::uint32_t bytes = decomposition_.source.number_bytes;
-    const Feature needed = bytes == 8 ? Feature::float64 : Feature::storage_16bit;
-    if (bytes != 4 && !device_.has(needed)) {
-      fail(ErrorKind::unsupported, name_, " in ", bytes == 8 ? "double" : "half", " needs Feature::", to_string(needed),
-           ", which is not enabled on \"", device_.info().name, "\". Use float.");
-    }
-  }
 
   /// How many arrays of the batch to transform at once.
   [[nodiscard]] std::uint64_t largest_piece() const {

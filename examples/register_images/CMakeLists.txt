@@ -1,0 +1,10 @@
+find_path(SCORIA_STB_DIR stb_image.h PATH_SUFFIXES stb)
+if(NOT SCORIA_STB_DIR)
+  message(STATUS "Leaving out example_register_images, which needs stb (libstb-dev)")
+  return()
+endif()
+
+scoria_add_example(register_images)
+if(TARGET example_register_images)
+  target_include_directories(example_register_images SYSTEM PRIVATE "${SCORIA_STB_DIR}")
+endif()
