@@ -15,8 +15,9 @@ class Plan {
  public:
   explicit Plan(const FftProblem& problem) : problem_(problem) {
     std::vector<int> shape(problem.shape.begin(), problem.shape.end());
-    const cufftType type =
-        problem.is_real ? (problem.is_double ? CUFFT_D2Z : CUFFT_R2C) : (problem.is_double ? CUFFT_Z2Z : CUFFT_C2C);
+    const cufftType type = problem.is_inverse ? (problem.is_double ? CUFFT_Z2D : CUFFT_C2R)
+                           : problem.is_real  ? (problem.is_double ? CUFFT_D2Z : CUFFT_R2C)
+                                              : (problem.is_double ? CUFFT_Z2Z : CUFFT_C2C);
     check(cufftPlanMany(&handle_, static_cast<int>(shape.size()), shape.data(), nullptr, 1, 0, nullptr, 1, 0, type,
                         static_cast<int>(problem.batch)));
   }
@@ -28,7 +29,9 @@ class Plan {
     check(cufftSetStream(handle_, stream));
     auto* single = data.data<cufftComplex>();
     auto* wide = data.data<cufftDoubleComplex>();
-    if (problem_.is_real) {
+    if (problem_.is_inverse) {
+      check(problem_.is_double ? cufftExecZ2D(handle_, wide, &wide->x) : cufftExecC2R(handle_, single, &single->x));
+    } else if (problem_.is_real) {
       check(problem_.is_double ? cufftExecD2Z(handle_, &wide->x, wide) : cufftExecR2C(handle_, &single->x, single));
     } else {
       check(problem_.is_double ? cufftExecZ2Z(handle_, wide, wide, direction)
@@ -58,6 +61,24 @@ __global__ void multiply(float4* data, const float4* factors, unsigned pairs, fl
            (a.z * b.w + a.w * b.z) * scale};
 }
 
+/// Into rows of `pitch`, as a real transform in place takes them.
+__global__ void cut_frames(const float* samples, const float* window, float* rows, int count, int frames, int length,
+                           int hop, int pitch) {
+  const int at = blockIdx.x * blockDim.x + threadIdx.x;
+  if (at >= frames * length) return;
+  const int frame = at / length;
+  const int i = at - frame * length;
+  const int t = abs(frame * hop + i - length / 2);
+  rows[frame * pitch + i] = window[i] * samples[min(t, 2 * (count - 1) - t)];
+}
+
+__global__ void square(const float2* bins, float* powers, unsigned count) {
+  const unsigned at = blockIdx.x * blockDim.x + threadIdx.x;
+  if (at >= count) return;
+  const float2 bin = bins[at];
+  powers[at] = bin.x * bin.x + bin.y * bin.y;
+}
+
 template <class Run>
 double time_in_place(const FftProblem& problem, const void* input, void* output, const Run& run) {
   const cuda::Memory original(input, problem.bytes());
@@ -71,7 +92,7 @@ double time_in_place(const FftProblem& problem, const void* input, void* output,
 
 }  // namespace
 
-Measurement cufft_forward(const FftProblem& problem, const void* input, void* output) {
+Measurement cufft_transform(const FftProblem& problem, const void* input, void* output) {
   const Plan plan(problem);
   const auto run = [&](const cuda::Memory& data, cuda::Stream stream) { plan.run(data, stream); };
   return {time_in_place(problem, input, output, run), plan.scratch_bytes()};
@@ -92,6 +113,27 @@ Measurement cufft_convolve(const FftProblem& problem, const void* input, const v
     plan.run(data, stream, CUFFT_INVERSE);
   };
   return {time_in_place(problem, input, output, run), plan.scratch_bytes()};
+}
+
+Measurement cufft_power(const StftProblem& problem, const float* samples, const float* window, float* powers) {
+  const FftProblem frames{{problem.length}, problem.frames(), true};
+  const auto bins = static_cast<unsigned>(problem.frames() * problem.bins());
+  const Plan plan(frames);
+  const cuda::Memory input(samples, problem.samples * sizeof(float));
+  const cuda::Memory weights(window, problem.length * sizeof(float));
+  const cuda::Memory rows(frames.bytes());
+  const cuda::Memory output(bins * sizeof(float));
+  const auto whole = [](std::size_t value) { return static_cast<int>(value); };
+  const auto run = [&](cuda::Stream stream, std::size_t) {
+    cut_frames<<<whole(problem.frames() * problem.length + 255) / 256, 256, 0, stream>>>(
+        input.data<float>(), weights.data<float>(), rows.data<float>(), whole(problem.samples), whole(problem.frames()),
+        whole(problem.length), whole(problem.hop), whole(2 * problem.bins()));
+    plan.run(rows, stream);
+    square<<<(bins + 255) / 256, 256, 0, stream>>>(rows.data<float2>(), output.data<float>(), bins);
+  };
+  const double time = cuda::time_on_device({{}, run});
+  cuda::copy(powers, output.data(), output.bytes());
+  return {time, plan.scratch_bytes() + rows.bytes()};
 }
 
 }  // namespace bench::peers

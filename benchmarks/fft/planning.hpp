@@ -1,6 +1,6 @@
 #pragma once
 
-// Planning in a new process, with an empty cache and with a filled one.
+// The time of planning: in a new process with an empty cache and with a filled one, and for a large prime.
 
 #include <cstdlib>
 #include <filesystem>
@@ -35,6 +35,14 @@ inline Result plan_cached(Context& context) {
   const double cached = time_in_new_process(context, "fft.plan_cached", setting);
   std::filesystem::remove_all(folder);
   return {{cached}, Measurement{first}, "first planning"};
+}
+
+/// Its tables are made on the device.
+inline Result plan_prime(Context& context) {
+  const scoria::FftOptions options{.shape = {context.quick ? 107 : 16777259}};
+  std::optional<scoria::Fft<float>> plan;
+  const double time = microseconds_of([&] { plan.emplace(context.device, options); });
+  return {{time, plan->scratch_bytes()}};
 }
 
 }  // namespace bench
