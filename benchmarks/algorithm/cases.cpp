@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include <scoria/algorithm/reduce.hpp>
 #include <scoria/algorithm/scan.hpp>
@@ -160,9 +161,12 @@ template <class Kind>
 void add_sizes(const std::string& prefix) {
   for (const unsigned log_count : {14U, 20U, 26U}) {
     const std::string name = prefix + "." + std::to_string(log_count);
-    add_case(name, [=](Context& context) {
+    const auto run_row = [=](Context& context) {
       return run<Kind>(context, name, log_count, scoria::algorithm_tuning(context.device.info()).*Kind::row);
-    });
+    };
+    add_case({.name = name,
+              .run = run_row,
+              .also_in = name == "scan.u32.26" ? std::vector{Mode::plain} : std::vector<Mode>{}});
   }
 }
 

@@ -15,6 +15,7 @@
 #include <scoria/sort/merge.hpp>
 #include <scoria/sort/top_k.hpp>
 
+#include "algorithm/beside_peer.hpp"
 #include "algorithm/peers.hpp"
 #include "algorithm/primitive_peers.hpp"
 #include "harness/case.hpp"
@@ -31,24 +32,6 @@ using std::uint32_t;
 using Words = HostArray<uint32_t>;
 
 constexpr std::size_t large = std::size_t{1} << 26U;
-
-double time_of(Context& context, std::size_t count, const std::function<void(Commands&)>& run) {
-  return time_on_device(context, {.run = [&](Commands& cmd, std::size_t) { run(cmd); }, .batch = batch_for(count)});
-}
-
-/// The result of a case whose two sides write `output` in turn. `peer` returns nothing in a build without CUDA.
-template <class T>
-Result beside_peer(Context& context, Measurement ours, const Buffer<T>& out, const HostArray<T>& output,
-                   const std::function<bool()>& is_right, const std::string& peer_name,
-                   const std::function<std::optional<Measurement>()>& peer) {
-  context.queue.download(out, output);
-  require(is_right(), "our result is wrong");
-  if (!context.has_cuda) return {ours, {}, peer_name};
-  std::fill(output.begin(), output.end(), T{});
-  const std::optional<Measurement> theirs = peer();
-  require(is_right(), peer_name + "'s result is wrong");
-  return {ours, theirs, peer_name};
-}
 
 /// Sorted runs of `run` keys that spread over all 32 bits, with exponential gaps as sorted random keys have.
 Words sorted_runs(std::size_t count, std::size_t run) {

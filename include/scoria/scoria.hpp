@@ -13,6 +13,8 @@
 #include <scoria/core/half.hpp>
 #include <scoria/device/device.hpp>
 #include <scoria/dispatch/elementwise.hpp>
+#include <scoria/dispatch/operator.hpp>
+#include <scoria/dispatch/predicate.hpp>
 #include <scoria/kernel/kernel.hpp>
 #include <scoria/memory/buffer.hpp>
 #include <scoria/memory/image.hpp>

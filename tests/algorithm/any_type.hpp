@@ -33,12 +33,4 @@ std::vector<T> any_keys(Trials& trials, std::size_t count) {
   }
 }
 
-/// The index at which the bytes first differ, or `nowhere`.
-template <class T>
-std::ptrdiff_t first_mismatch(const std::vector<T>& a, const std::vector<T>& b) {
-  std::size_t i = 0;
-  while (i < a.size() && i < b.size() && std::memcmp(&a[i], &b[i], sizeof(T)) == 0) ++i;  // NOLINT(bugprone-*)
-  return i == a.size() && i == b.size() ? nowhere : static_cast<std::ptrdiff_t>(i);
-}
-
 }  // namespace scoria::test

@@ -54,7 +54,7 @@ void check_permute(const Gpu& gpu) {
       if (indices[i] >= bound) continue;
       std::memcpy(&expected[(scatters ? indices[i] : i) * Size], &in[(scatters ? i : indices[i]) * Size], Size);
     }
-    REQUIRE(first_mismatch(target.download(), expected) == nowhere);
+    REQUIRE(first_difference(target.download(), expected) == nowhere);
   }
 }
 
@@ -131,8 +131,8 @@ TEST_CASE("Expand gives each position its segment and its rank", "[sequence][sub
         if (has_ranks) ranks[i] = i - offsets[segment];
       }
     }
-    REQUIRE(first_mismatch(out_owners.download(), owners) == nowhere);
-    REQUIRE(first_mismatch(out_ranks.download(), ranks) == nowhere);
+    REQUIRE(first_difference(out_owners.download(), owners) == nowhere);
+    REQUIRE(first_difference(out_ranks.download(), ranks) == nowhere);
   }
   // Offsets that fall give unspecified owners, but nothing outside the span changes.
   const Span<const uint32_t> falling = trials.guarded<uint32_t>({900, 3, UINT32_MAX, 70, 0, 500}).span();

@@ -141,7 +141,7 @@ void check_histogram(const Gpu& gpu, const Histogram<T>& histogram, int trial_co
                      : histogram.edges(cmd, in, cuts, edge_span, counts.span(), {count.span});
     });
     static_cast<void>(scratch.download());
-    REQUIRE(first_mismatch(counts.download(), counted({values.begin(), values.end()}, count.value, rows, edges)) ==
+    REQUIRE(first_difference(counts.download(), counted({values.begin(), values.end()}, count.value, rows, edges)) ==
             nowhere);
   }
 }

@@ -4,7 +4,7 @@
 #include <scoria/algorithm/search.hpp>
 #include <scoria/detail/algorithm/generated/scan.hpp>
 #include <scoria/detail/algorithm/generated/select.hpp>
-#include <scoria/detail/algorithm/look_back.hpp>
+#include <scoria/detail/algorithm/scan_plan.hpp>
 
 #include "algorithm/trial.hpp"
 #include "support/refusal.hpp"
@@ -86,8 +86,12 @@ TEST_CASE("Only sums of doubles need a device feature", "[limits]") {
 }
 
 TEST_CASE("Each row of the tuning table fits its devices' shared memory", "[limits]") {
+  using namespace detail::algorithm_constants;
+  // Sums of floats take the most.
   const auto shared_bytes = [](detail::SpirvWords words, const ScanTuning& tuning) {
-    return reflect(words, "main", detail::LookBack(tuning, {}, 4).kernel_options("").constants).shared_bytes;
+    KernelOptions options = detail::LookBack(tuning, 4, 1, UINT32_MAX).kernel_options("");
+    options.constants.emplace_back(id_kind, detail::number_type<float>.kind_constant());
+    return reflect(words, "main", options.constants).shared_bytes;
   };
   for (const auto& [architecture, limit] : {std::pair{Architecture::unknown, 16384U},
                                             {Architecture::cpu, 16384U},
@@ -100,7 +104,24 @@ TEST_CASE("Each row of the tuning table fits its devices' shared memory", "[limi
     const AlgorithmTuning row = algorithm_tuning(info);
     CHECK(shared_bytes(detail::spirv::scan, row.scan) <= limit);
     CHECK(shared_bytes(detail::spirv::scan_wide, row.wide_scan) <= limit);
-    CHECK(shared_bytes(detail::spirv::select_wide, row.select) <= limit);
+    CHECK(shared_bytes(detail::spirv::select, row.select) <= limit);
+  }
+}
+
+TEST_CASE("A scan by segment takes the largest like shape that fits", "[limits]") {
+  FakeDriver fake(
+      FakeDevice{.limits = [](VkPhysicalDeviceLimits& limits) { limits.maxComputeSharedMemorySize = 16384; }});
+  const Gpu gpu(fake);
+  using namespace detail;
+  const Combiner doubles(gpu.device, "Scan", sum_types<double, double>());
+  for (const auto& [operation, words] : {std::pair<Operation, SpirvWords>{Operation::sum, spirv::scan_segmented_f64},
+                                         {Operation::minimum, spirv::scan_segmented_extreme_f64}}) {
+    const ScanPlan plan(doubles, Combiner::Shader::segmented_scan, operation, algorithm_constants::output_prefixes,
+                        {.threads = 1024, .items = 31}, UINT32_MAX);
+    KernelOptions options = plan.look_back().kernel_options("");
+    options.constants.emplace_back(algorithm_constants::id_kind, number_type<double>.kind_constant());
+    const uint32_t bytes = reflect(words, "main", options.constants).shared_bytes;
+    CHECK((bytes > 4096 && bytes <= 16384));
   }
 }
 
@@ -136,7 +157,7 @@ TEST_CASE("Empty braces mean the device's row, and a dispatcher tells its tuning
   CHECK(Scan<uint32_t>(gpu.device, ScanTuning{}).tuning().items == ScanTuning{}.items);
   CHECK(Select<uint32_t>(gpu.device, {}).tuning().items == row.select.items);
   CHECK(Reduce<uint32_t>(gpu.device, {}).tuning().items == row.reduce.items);
-  CHECK(ReduceByKey<uint32_t, uint32_t>(gpu.device, {}).tuning().items == row.select.items);
+  CHECK(ReduceByKey<uint32_t, uint32_t>(gpu.device, {}).tuning().items == row.segmented_scan.items);
   CHECK(Search<uint32_t>(gpu.device, {}).tuning().threads == row.search.threads);
   CHECK(Search<uint32_t>(gpu.device, {.threads = 32}).tuning().threads == 32);
 }
@@ -152,7 +173,7 @@ TEST_CASE("Bad spans are refused with nothing recorded", "[limits]") {
   const Scan<uint32_t> scan(gpu.device, tiny_tiles);
   const Select<uint32_t> select(gpu.device, tiny_tiles);
   const Reduce<uint32_t> reduce(gpu.device);
-  const ReduceByKey<uint32_t, uint32_t> by_key(gpu.device);
+  const ReduceByKey<uint32_t, uint32_t> by_key(gpu.device, tiny_tiles);
   const Search<uint32_t> search(gpu.device);
   const Words a(gpu.device, 1000);
   const Words b(gpu.device, 1000);
@@ -172,6 +193,18 @@ TEST_CASE("Bad spans are refused with nothing recorded", "[limits]") {
     refused("the output overlaps the count", [&] { scan.exclusive(cmd, a, a, {.count = a.subspan(5, 1)}); });
     refused("the count has 0 elements", [&] { scan.exclusive(cmd, a, b, {.count = one.subspan(1)}); });
     refused("another Device", [&] { scan.exclusive(cmd, a, foreign); });
+    refused("the output has 1000 elements, but needs 999", [&] { scan.inclusive(cmd, a.subspan(1), b); });
+    refused("without loss", [&] { scan.exclusive(cmd, a, b, {.initial = 0.5}); });
+    refused("the total is a 4-byte float", [&] { scan.exclusive(cmd, a, b, {.total = one.as<float>()}); });
+    refused("must be a span", [&] { scan.exclusive(cmd, a, b, {.total = 0U}); });
+    refused("the total overlaps the output", [&] { scan.exclusive(cmd, a, b, {.total = b.subspan(999)}); });
+    refused("no one total", [&] { scan.exclusive(cmd, a, Segments::rows(10), b, {.total = one}); });
+    refused("needs Segments::offsets", [&] { scan.exclusive(cmd, a, b, {.segment_count = one}); });
+    refused("keys has 999", [&] { scan.exclusive(cmd, a, Runs(c.subspan(1)), b); });
+    refused("overlaps the span of keys", [&] { scan.exclusive(cmd, a, Runs(b), b); });
+    refused("it has no Operator", [&] { reduce(cmd, a, one); });
+    refused("Leave the capacity out", [&] { select.partition(cmd, a, b, c, one, {.capacity = 5}); });
+    refused("at least 5", [&] { select.flagged(cmd, a, b, c.subspan(996), one, {.capacity = 5}); });
     refused("flags has 999", [&] { select.flagged(cmd, a, b.subspan(1), c, one); });
     refused("the output overlaps the input", [&] { select.flagged(cmd, a, b, a, one); });
     refused("at least 1000", [&] { select.runs(cmd, a, b.subspan(1), one); });
@@ -191,7 +224,8 @@ TEST_CASE("Bad spans are refused with nothing recorded", "[limits]") {
     refused("see scratch_bytes", [&] { scan.exclusive(cmd, a, b, {.scratch = one.as<std::byte>()}); });
     refused("scratch overlaps the output", [&] { select.runs(cmd, a, b, one, {.scratch = b.as<std::byte>()}); });
     refused("a multiple of 16", [&] { reduce.sum(cmd, a, one, {.scratch = b.subspan(1).as<std::byte>()}); });
-    refused("see scratch_bytes", [&] { by_key.sum(cmd, a, a, b, c, one, {.scratch = d.as<std::byte>()}); });
+    refused("see scratch_bytes",
+            [&] { by_key.sum(cmd, a, a, b, c, one, {.scratch = d.as<std::byte>().subspan(0, 0)}); });
     refused("one for each value", [&] { search.lower_bound(cmd, a, b, one); });
     refused("overlaps the sorted span", [&] { search.lower_bound(cmd, a, b, a); });
   });

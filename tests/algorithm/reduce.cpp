@@ -1,6 +1,7 @@
 #include <scoria/algorithm/reduce_by_key.hpp>
 
 #include <catch2/catch_template_test_macros.hpp>
+#include <complex>
 #include <numeric>
 
 #include "algorithm/trial.hpp"
@@ -14,7 +15,7 @@ using std::uint32_t;
 /// Tiles of 64 elements, or 32 of 64 bits, so that small inputs take several levels.
 constexpr ReduceTuning tiny{.threads = 16, .items = 1};
 
-enum Operation { sum, minimum, maximum };
+using enum Operation;
 
 /// One reduction's input and outputs, on the device and as the standard library computes them.
 template <class T>
@@ -150,7 +151,8 @@ TEMPLATE_TEST_CASE("Reduce equals the standard library's", "[reduce]", std::int3
     for (const std::size_t size : {0U, 1U, 32U, 33U, 63U, 64U, 65U, 1025U, 4096U, 4097U})
       check_whole(trials, reduce, operation, size);
     for (const std::size_t size : {0U, 1U, 100U, 511U, 512U, 5000U}) check_offsets(trials, reduce, operation, size);
-    for (const uint32_t length : {1U, 17U, 64U, 600U}) check_rows(trials, reduce, operation, trials.below(20), length);
+    for (const uint32_t length : {1U, 17U, 64U, 600U, 2100U})
+      check_rows(trials, reduce, operation, trials.below(20), length);
   }
 }
 
@@ -208,10 +210,70 @@ TEST_CASE("ReduceByKey equals a loop on the host", "[reduce]") {
   const Gpu gpu;
   Trials trials(gpu, 4);
   const ReduceByKey<float, std::int64_t> reduce(gpu.device);
-  for (const Operation operation : {sum, minimum, maximum}) {
+  for (const Operation operation : {sum, maximum}) {
     for (const std::size_t size : {0U, 1U, 2U, 500U, 3000U, 3000U, 40'000U})
       check_by_key(trials, reduce, operation, size);
   }
+}
+
+TEST_CASE("ReduceByKey carries runs across many tiles, silent ones too", "[reduce]") {
+  const Gpu gpu;
+  Trials trials(gpu, 6);
+  const ReduceByKey<std::int32_t, float> reduce(gpu.device, impatient);
+  for (const Operation operation : {sum, minimum}) {
+    for (const std::size_t size : {1U, 191U, 192U, 193U, 194U, 2000U, 2001U, 4002U, 4003U})
+      check_by_key(trials, reduce, operation, size);
+  }
+}
+
+TEST_CASE("ReduceByKey counts the keys of each run, in scratch that follows the tiles", "[reduce][subgroups]") {
+  const Gpu gpu;
+  const ReduceByKey<half> by_key(gpu.device, tiny_tiles);
+  std::vector<half> keys(500, half(2.5F));
+  keys.insert(keys.end(), {half(-0.0F), half(0.0F), half::from_bits(0x7E01), half::from_bits(0xFE00), half(2.5F)});
+  const Buffer<half> run_keys(gpu.device, keys.size());
+  const Buffer<uint32_t> lengths(gpu.device, keys.size());
+  const Buffer<uint32_t> runs(gpu.device, 1);
+  const Buffer<half> in = gpu.queue.upload(keys);
+  gpu.queue.submit([&](Commands& cmd) { by_key.count(cmd, in, run_keys, lengths, runs); });
+  CHECK(gpu.queue.download(runs)[0] == 4);
+  CHECK(gpu.queue.download(lengths.subspan(0, 4)) == std::vector<uint32_t>{500, 2, 2, 1});
+  CHECK(first_difference(gpu.queue.download(run_keys.subspan(0, 4)), {keys[0], keys[500], keys[502], keys[0]}) ==
+        nowhere);
+  CHECK(by_key.scratch_bytes(192'000) < 21'000);
+}
+
+template <class T, class Sum>
+void check_sums(Trials& trials, const Reduce<T, Sum>& reduce, const std::vector<T>& input) {
+  const std::size_t row = input.size() / 2;
+  const auto total = [&](std::size_t first, std::size_t end) {
+    return std::accumulate(input.data() + first, input.data() + end, Sum{}, [](Sum a, T b) { return a + b; });
+  };
+  const Guarded<T> in = trials.guarded(input);
+  const Guarded<Sum> out = trials.guarded(Trials::blank<Sum>(3));
+  trials.queue.submit([&](Commands& cmd) {
+    reduce.sum(cmd, in.span(), out.span().subspan(0, 1));
+    reduce.sum(cmd, in.span(), Segments::rows(row), out.span().subspan(1));
+  });
+  CHECK(first_difference(out.download(), {total(0, 2 * row), total(0, row), total(row, 2 * row)}) == nowhere);
+}
+
+TEST_CASE("Reduce takes narrow and complex numbers, and sums into wider types", "[reduce]") {
+  const Gpu gpu;
+  Trials trials(gpu, 7);
+  const std::vector<float> small = trials.terms<float>(5002);
+  std::vector<std::complex<float>> points;
+  points.reserve(small.size());
+  for (const float x : small) points.emplace_back(x, 1);
+  check_sums(trials, Reduce<uint32_t, std::uint64_t>(gpu.device, tiny), trials.terms<uint32_t>(5002));
+  check_sums(trials, Reduce<half, float>(gpu.device, tiny), std::vector<half>(small.begin(), small.end()));
+  check_sums(trials, Reduce<float, double>(gpu.device, tiny), small);
+  check_sums(trials, Reduce<std::complex<float>>(gpu.device, tiny), points);
+  check_sums(trials, Reduce<std::complex<double>>(gpu.device, tiny), {points.begin(), points.end()});
+  // With a choice of tiles.
+  const Reduce<std::int8_t> bytes(gpu.device, {.threads = 16, .items = 4, .fewest_tiles = 4});
+  for (const std::size_t size : {0U, 100U, 300U, 3000U}) check_whole(trials, bytes, maximum, size);
+  check_offsets(trials, bytes, sum, 1000);
 }
 
 TEST_CASE("Reduce soak", "[.soak]") {

@@ -1,9 +1,10 @@
 #include <scoria/algorithm/scan.hpp>
 
 #include <catch2/catch_template_test_macros.hpp>
+#include <complex>
 #include <numeric>
 
-#include "algorithm/trial.hpp"
+#include "algorithm/scan_trial.hpp"
 
 namespace {
 
@@ -11,34 +12,100 @@ using namespace scoria;
 using namespace scoria::test;
 
 template <class T>
-void check_scan(Trials& trials, const Scan<T>& scan, std::size_t size) {
-  const bool inclusive = trials.below(2) == 0;
-  const bool in_place = trials.below(2) == 0;
-  const Count count = trials.count(size);
-  CAPTURE(size, inclusive, in_place, count.value);
-  const std::vector<T> input = trials.terms<T>(size);
-  std::vector<T> expected = in_place ? input : Trials::blank<T>(size);
-  const Guarded<T> out = trials.guarded(expected);
-  const Span<const T> in = in_place ? out.span() : trials.guarded(input).span();
-
-  const T* end = input.data() + count.value;
-  if (inclusive) {
-    std::inclusive_scan(input.data(), end, expected.data(), wrapping_sum<T>);
-    trials.queue.submit([&](Commands& cmd) { scan.inclusive(cmd, in, out.span(), {.count = count.span}); });
-  } else {
-    std::exclusive_scan(input.data(), end, expected.data(), T{0}, wrapping_sum<T>);
-    trials.queue.submit([&](Commands& cmd) { scan.exclusive(cmd, in, out.span(), {.count = count.span}); });
-  }
-  REQUIRE(first_difference(out.download(), expected) == nowhere);
+void check_scan(Trials& trials, const Scan<T>& scan, std::size_t size, Cut cut = Cut::none,
+                Initial initial = Initial::none) {
+  check_scan(trials, scan, {.combine = wrapping_sum<T>, .cut = cut, .initial = initial}, trials.terms<T>(size));
 }
 
 TEMPLATE_TEST_CASE("Scan equals the standard library's", "[scan]", std::int32_t, float, std::uint64_t, double) {
   const Gpu gpu;
   Trials trials(gpu, 1);
   const Scan<TestType> scan(gpu.device, tiny_tiles);
-  for (const std::size_t size : {0U, 1U, 3U, 5U, 95U, 96U, 97U, 191U, 192U, 193U, 769U, 1536U, 1537U, 1729U})
-    check_scan(trials, scan, size);
+  for (const std::size_t size : edge_sizes) check_scan(trials, scan, size);
   for (int i = 0; i < 20; ++i) check_scan(trials, scan, trials.size(5000));
+}
+
+TEST_CASE("Scan starts afresh in each row, segment or run, and from an initial value", "[scan]") {
+  FakeDriver fake;
+  const Gpu gpu(fake);
+  Trials trials(gpu, 8);
+  const Scan<float> scan(gpu.device, tiny_tiles);
+  const Scan<std::int64_t> wide(gpu.device, tiny_tiles);
+  for (const std::size_t size : edge_sizes) {
+    check_scan(trials, scan, size, Cut::none, Initial::device);
+    check_scan(trials, scan, size, Cut::rows);
+    check_scan(trials, scan, size, Cut::offsets, Initial::host);
+    check_scan(trials, scan, size, Cut::keys);
+    check_scan(trials, wide, size, Cut::wide_keys, Initial::host);
+  }
+}
+
+template <class T>
+ScanKind<T> extremes(Operation operation, T nothing, Cut cut) {
+  const auto first_of = [=](T a, T b) {
+    return (operation == Operation::minimum ? comes_before(b, a) : comes_before(a, b)) ? b : a;
+  };
+  return {first_of, nothing, operation, cut};
+}
+
+TEST_CASE("Running minima and maxima keep the bits of the first extreme", "[scan]") {
+  const Gpu gpu;
+  Trials trials(gpu, 9);
+  const Scan<float> scan(gpu.device, tiny_tiles);
+  const Scan<double> wide(gpu.device, tiny_tiles);
+  const Scan<std::int8_t> narrow(gpu.device, tiny_tiles);
+  const double infinity = std::numeric_limits<double>::infinity();
+  for (const std::size_t size : edge_sizes) {
+    check_scan(trials, scan, extremes(Operation::minimum, static_cast<float>(infinity), Cut::rows),
+               trials.keys<float>(size));
+    check_scan(trials, wide, extremes(Operation::maximum, -infinity, Cut::none), trials.keys<double>(size));
+    check_scan(trials, narrow, extremes<std::int8_t>(Operation::minimum, 127, Cut::none),
+               trials.keys<std::int8_t>(size));
+  }
+}
+
+template <class T, class Sum>
+void check_conversion(Trials& trials, const Scan<T, Sum>& scan, const std::vector<T>& input) {
+  const auto plus = [](Sum a, Sum b) { return static_cast<Sum>(a + b); };
+  check_scan(trials, scan, {.combine = plus}, std::vector<Sum>(input.begin(), input.end()),
+             Inputs(trials.guarded(input).span()));
+}
+
+TEST_CASE("Scan takes narrow and complex numbers, and sums into wider types", "[scan]") {
+  const Gpu gpu;
+  Trials trials(gpu, 10);
+  const Scan<std::int16_t, std::int64_t> widening(gpu.device, tiny_tiles);
+  const Scan<half> halves(gpu.device, tiny_tiles);
+  const Scan<std::complex<double>> complex(gpu.device, tiny_tiles);
+  for (const std::size_t size : {0U, 3U, 193U, 1001U, 1002U}) {
+    const std::vector<float> small = trials.terms<float>(size);
+    std::vector<std::complex<double>> points;
+    points.reserve(size);
+    for (const float x : small) points.emplace_back(x, 1);
+    check_conversion(trials, widening, trials.terms<std::int16_t>(size));
+    check_conversion(trials, halves, std::vector<half>(small.begin(), small.end()));
+    check_conversion(trials, complex, points);
+  }
+}
+
+TEST_CASE("A short span takes smaller tiles, within the scratch of any longer one", "[scan]") {
+  const Gpu gpu;
+  Trials trials(gpu, 11);
+  // Tiles of 64, 192 or 320.
+  const Scan<std::uint32_t> scan(gpu.device, {.threads = 16, .items = 5, .window = 8, .fewest_tiles = 8});
+  for (std::size_t size = 1; size < 4000; ++size) REQUIRE(scan.scratch_bytes(size - 1) <= scan.scratch_bytes(size));
+  // The board's first word counts the tiles that have started. One tile has no board.
+  const Buffer<std::uint32_t> data(gpu.device, 3000);
+  const Buffer<std::byte> scratch(gpu.device, scan.scratch_bytes(data.size()));
+  for (const auto& [size, tiles] : {std::pair{64U, 0U}, {320U, 0U}, {512U, 8U}, {2304U, 8U}, {2240U, 12U}}) {
+    check_scan(trials, scan, size);
+    gpu.queue.submit([&, length = size](Commands& cmd) {
+      cmd.fill(scratch, std::byte{0xFF});
+      scan.inclusive(cmd, data.subspan(0, length), data.subspan(0, length), {.scratch = scratch});
+    });
+    const std::vector<std::uint32_t> board = gpu.queue.download(scratch.as<std::uint32_t>());
+    CHECK(board[0] == (tiles == 0 ? UINT32_MAX : tiles));
+  }
 }
 
 TEST_CASE("Scan is right with the device's own tuning and with the default", "[scan][subgroups]") {
@@ -97,6 +164,38 @@ TEST_CASE("A float scan is close, and the same however tiles are timed", "[scan]
     worst = std::max(worst, std::abs(sums[i] - sum) / magnitude);
   }
   CHECK(worst < 1e-6);
+}
+
+TEST_CASE("Sums of floats never fall at a term that is not negative, nor change at a zero", "[scan]") {
+  const Gpu gpu;
+  Trials trials(gpu, 12);
+  std::vector<float> input = rough_floats(trials, 30'000);
+  for (float& term : input)
+    term = trials.below(3) == 0 ? 0 : std::ldexp(std::abs(term), -static_cast<int>(trials.below(30)));
+  std::fill_n(input.begin(), 8, 0.1F);
+  input[8] = 0;
+  const Buffer<float> in = gpu.queue.upload(input);
+  const Buffer<float> after(gpu.device, input.size());
+  const Buffer<float> before(gpu.device, input.size());
+  const Scan<float> scan(gpu.device);
+  for (const std::size_t row : {input.size(), std::size_t{7500}}) {
+    gpu.queue.submit([&](Commands& cmd) {
+      const auto call = [&](const auto&... rows) {
+        scan.inclusive(cmd, in, rows..., after);
+        scan.exclusive(cmd, in, rows..., before);
+      };
+      row == input.size() ? call() : call(Segments::rows(row));
+    });
+    const std::vector<float> sums = gpu.queue.download(after);
+    const std::vector<float> starts = gpu.queue.download(before);
+    std::size_t faults = 0;
+    for (std::size_t i = 0; i < input.size(); ++i) {
+      const float previous = i % row == 0 ? 0 : sums[i - 1];
+      faults += starts[i] != previous || sums[i] < previous || (input[i] == 0 && sums[i] != previous) ? 1 : 0;
+    }
+    CHECK(faults == 0);
+    CHECK(std::abs(sums[row - 1] / std::accumulate(input.data(), input.data() + row, 0.0) - 1) < 1e-6);
+  }
 }
 
 TEST_CASE("A recorded scan reads its count anew on each replay", "[scan]") {

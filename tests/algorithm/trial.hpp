@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 #include <random>
 #include <type_traits>
@@ -26,7 +27,8 @@ inline constexpr ScanTuning tiny_tiles{.threads = 16, .items = 3, .window = 8};
 inline constexpr ScanTuning impatient{.threads = 16, .items = 3, .window = 8, .patience = 0};
 
 template <class T>
-using BitsOf = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+using BitsOf = std::conditional_t<sizeof(T) <= 2, std::conditional_t<sizeof(T) == 1, std::uint8_t, std::uint16_t>,
+                                  std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>;
 
 template <class T>
 bool is_nan(T value) {
@@ -57,7 +59,8 @@ inline constexpr std::ptrdiff_t nowhere = -1;
 /// The index at which the bits first differ, or `nowhere`.
 template <class T>
 std::ptrdiff_t first_difference(const std::vector<T>& a, const std::vector<T>& b) {
-  const auto same = [](T x, T y) { return std::bit_cast<BitsOf<T>>(x) == std::bit_cast<BitsOf<T>>(y); };
+  using Bytes = std::array<std::byte, sizeof(T)>;
+  const auto same = [](T x, T y) { return std::bit_cast<Bytes>(x) == std::bit_cast<Bytes>(y); };
   const auto [in_a, in_b] = std::mismatch(a.begin(), a.end(), b.begin(), b.end(), same);
   return in_a == a.end() && in_b == b.end() ? nowhere : in_a - a.begin();
 }
@@ -72,7 +75,7 @@ struct Count {
 class Trials {
  public:
   /// What outputs hold before a call, to show what it left untouched.
-  static constexpr std::uint32_t untouched = 77777;
+  static constexpr std::uint32_t untouched = 0x4D4D4D4D;
 
   Trials(const Gpu& gpu, std::uint64_t seed) : queue(gpu.queue), random_(seed) {}
 
@@ -105,8 +108,8 @@ class Trials {
   std::vector<T> keys(std::size_t count, std::size_t run_length = 1) {
     using Limits = std::numeric_limits<T>;
     const auto from_bits = [](std::uint64_t bits) { return std::bit_cast<T>(static_cast<BitsOf<T>>(bits)); };
-    const BitsOf<T> sign = BitsOf<T>{1} << (8 * sizeof(T) - 1);
-    const BitsOf<T> infinity = std::bit_cast<BitsOf<T>>(Limits::infinity());
+    const std::uint64_t sign = std::uint64_t{1} << (8 * sizeof(T) - 1);
+    const std::uint64_t infinity = std::bit_cast<BitsOf<T>>(Limits::infinity());
     std::vector<T> pool{T{0},
                         from_bits(sign),
                         from_bits(1),
@@ -138,7 +141,9 @@ class Trials {
 
   template <class T>
   static std::vector<T> blank(std::size_t count) {
-    return std::vector<T>(count, static_cast<T>(untouched));
+    T value;
+    std::memset(static_cast<void*>(&value), untouched & 0xFFU, sizeof value);
+    return std::vector<T>(count, value);
   }
 
   Queue queue;

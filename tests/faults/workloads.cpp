@@ -5,6 +5,7 @@
 #include <complex>
 #include <numbers>
 #include <numeric>
+#include <snippets/add_triples.hpp>
 
 #include <scoria/fft.hpp>
 #include <scoria/scoria.hpp>
@@ -77,6 +78,38 @@ Workload::Start scan(const Device& device) {
     venue.submit([&](Commands& cmd) { scan.inclusive(cmd, values, values); });
     std::partial_sum(words.begin(), words.end(), words.begin());
     return expect(venue.queue, values, words);
+  };
+}
+
+/// With offsets and an initial value that is too large to push, it takes every step that a scan has.
+Workload::Start scan_with_operator(const Device& device) {
+  using Triple = std::array<std::uint32_t, 3>;
+  static const Triple initial{1, 2, 3};
+  const Operator<Triple> add(device, snippets::add_triples, {});
+  return [scan = Scan<Triple>(device, add)](const Venue& venue, std::size_t count) {
+    const auto size = static_cast<std::uint32_t>(count / 3);
+    const WordSpan values = upload(venue, Words(3 * size, 1));
+    const Span<Triple> triples = values.as<Triple>();
+    const Segments segments = Segments::offsets(upload(venue, Words{0, 100, size}));
+    venue.submit([&](Commands& cmd) { scan.exclusive(cmd, triples, segments, triples, {.initial = initial}); });
+    Words expected;
+    for (std::uint32_t i = 0; i < size; ++i) {
+      for (const std::uint32_t start : initial) expected.push_back(start + (i < 100 ? i : i - 100));
+    }
+    return expect(venue.queue, values, expected);
+  };
+}
+
+Workload::Start partition(const Device& device) {
+  const Predicate below(device, "uint x, uint limit", "return x < limit;");
+  return [below, select = Select<std::uint32_t>(device)](const Venue& venue, std::size_t count) {
+    Words words = scrambled(count, 8);
+    const WordSpan values = upload(venue, words);
+    const WordBuffer out(venue.queue.device(), 1 + count);
+    venue.submit(
+        [&](Commands& cmd) { select.partition(cmd, values, below(values, 99), out.subspan(1), out.subspan(0, 1)); });
+    std::ranges::stable_partition(words, [](std::uint32_t word) { return word < 99; });
+    return expect(venue.queue, out.subspan(1), words);
   };
 }
 
@@ -324,6 +357,8 @@ const std::vector<Workload>& scoria::test::workloads() {
       {"core", core},
       {"elementwise", elementwise},
       {"scan", scan},
+      {"scan with an operator", scan_with_operator},
+      {"partition", partition},
       {"reduce", reduce},
       {"select", select_flagged},
       {"reduce by key", reduce_by_key},

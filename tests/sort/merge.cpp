@@ -71,8 +71,8 @@ void check_merge(const Gpu& gpu, const Merge<Key, Value>& merge) {
       if (!std::is_void_v<Value>) expected_values[next] = values[from];
       expected_keys[next++] = keys[from];
     }
-    REQUIRE(first_mismatch(got_keys, expected_keys) == nowhere);
-    REQUIRE(first_mismatch(got_values, expected_values) == nowhere);
+    REQUIRE(first_difference(got_keys, expected_keys) == nowhere);
+    REQUIRE(first_difference(got_values, expected_values) == nowhere);
   }
 }
 

@@ -113,7 +113,7 @@ Kernels check_top_k(const Gpu& gpu, const TopK<T>& top, std::pair<std::size_t, s
                     : top(cmd, in, k, values.span(), indices.span(), options);
     });
     static_cast<void>(scratch.download());
-    REQUIRE(first_mismatch(indices.download(), expected) == nowhere);
+    REQUIRE(first_difference(indices.download(), expected) == nowhere);
 
     const std::vector<T> got = values.download();
     std::vector<T> expected_values;
@@ -121,7 +121,7 @@ Kernels check_top_k(const Gpu& gpu, const TopK<T>& top, std::pair<std::size_t, s
       const T filler = is_same_key(got[i], padding<T>(order)) ? got[i] : padding<T>(order);
       expected_values.push_back(expected[i] == no_position ? filler : keys[cuts.offsets[i / k] + expected[i]]);
     }
-    REQUIRE(first_mismatch(got, expected_values) == nowhere);
+    REQUIRE(first_difference(got, expected_values) == nowhere);
   }
   return names->seen;
 }

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 #include <scoria/algorithm/reduce.hpp>
+#include <scoria/algorithm/runs.hpp>
 #include <scoria/algorithm/select.hpp>
 #include <scoria/detail/core/linkage.hpp>
 
@@ -24,27 +27,28 @@ namespace detail {
 
 class UntypedReduceByKey {
  public:
-  UntypedReduceByKey(const Device& device, NumberType key, NumberType value, const ScanTuning& tuning);
+  /// Without a tuning they take the device's row.
+  UntypedReduceByKey(const Device& device, const SumTypes& types, const std::optional<ScanTuning>& tuning);
+  UntypedReduceByKey(const Device& device, const UntypedOperator& combine, const std::optional<ScanTuning>& tuning);
 
   // Copies only, so that it is never empty.
   UntypedReduceByKey(const UntypedReduceByKey&) = default;
   UntypedReduceByKey& operator=(const UntypedReduceByKey&) = default;
 
-  void record(Commands& cmd, ReduceOperation operation, const ConstBytes& keys, const ConstBytes& values,
+  /// Counts the keys if `values` is null, and uses the Operator if there is no `operation`.
+  void record(Commands& cmd, std::optional<Operation> operation, const Runs& keys, const Inputs* values,
               const Bytes& run_keys, const Bytes& results, const Span<std::uint32_t>& runs,
               const ReduceByKeyOptions& options) const;
 
   [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const;
-  [[nodiscard]] const ScanTuning& tuning() const noexcept { return runs_.tuning(); }
+  [[nodiscard]] const ScanTuning& tuning() const noexcept { return tuning_; }
 
  private:
-  static std::size_t offset_bytes(std::size_t count) noexcept;
+  UntypedReduceByKey(std::shared_ptr<const Combiner> combiner, const std::optional<ScanTuning>& tuning);
 
-  Device device_;
-  std::size_t key_bytes_;
-  std::size_t value_bytes_;
-  UntypedSelect runs_;
-  std::shared_ptr<const SegmentedReduce> reduce_;
+  std::shared_ptr<const Combiner> combiner_;
+  std::shared_ptr<const Combiner> counter_;
+  ScanTuning tuning_;
 };
 
 }  // namespace detail
@@ -53,41 +57,62 @@ class UntypedReduceByKey {
 /// key. Writes each run's first key to `run_keys`, its result to `results`, and the number of runs to `runs`, which is
 /// one element. The outputs are at least as long as the inputs, stay untouched past the runs, and overlap no other
 /// span.
-template <Number Key, Number Value>
+template <RealNumber Key, Element Value = std::uint32_t, Element Sum = Value>
 class ReduceByKey {
  public:
-  explicit ReduceByKey(const Device& device) : ReduceByKey(device, algorithm_tuning(device.info()).select) {}
-  ReduceByKey(const Device& device, DeviceRow /*row*/) : ReduceByKey(device) {}
-  /// `tuning` shapes the kernel that finds the runs, as Select's.
-  ReduceByKey(const Device& device, const ScanTuning& tuning)
-      : reduce_(device, detail::number_type<Key>, detail::number_type<Value>, tuning) {}
+  explicit ReduceByKey(const Device& device) requires SumsInto<Value, Sum>
+      : reduce_(device, detail::sum_types<Value, Sum>(), std::nullopt) {}
+  ReduceByKey(const Device& device, DeviceRow /*row*/) requires SumsInto<Value, Sum> : ReduceByKey(device) {}
+  ReduceByKey(const Device& device, const ScanTuning& tuning) requires SumsInto<Value, Sum>
+      : reduce_(device, detail::sum_types<Value, Sum>(), tuning) {}
 
-  void sum(Commands& cmd, const Span<const Key>& keys, const Span<const Value>& values, const Span<Key>& run_keys,
-           const Span<Value>& results, const Span<std::uint32_t>& runs, const ReduceByKeyOptions& options = {}) const {
-    record(cmd, detail::ReduceOperation::sum, keys, values, run_keys, results, runs, options);
-  }
-  void minimum(Commands& cmd, const Span<const Key>& keys, const Span<const Value>& values, const Span<Key>& run_keys,
-               const Span<Value>& results, const Span<std::uint32_t>& runs,
-               const ReduceByKeyOptions& options = {}) const {
-    record(cmd, detail::ReduceOperation::minimum, keys, values, run_keys, results, runs, options);
-  }
-  void maximum(Commands& cmd, const Span<const Key>& keys, const Span<const Value>& values, const Span<Key>& run_keys,
-               const Span<Value>& results, const Span<std::uint32_t>& runs,
-               const ReduceByKeyOptions& options = {}) const {
-    record(cmd, detail::ReduceOperation::maximum, keys, values, run_keys, results, runs, options);
+  ReduceByKey(const Device& device, const Operator<Value>& combine,
+              DeviceRow /*row*/ = {}) requires std::same_as<Value, Sum>
+      : reduce_(device, combine.untyped(), std::nullopt) {}
+  ReduceByKey(const Device& device, const Operator<Value>& combine,
+              const ScanTuning& tuning) requires std::same_as<Value, Sum> : reduce_(device, combine.untyped(), tuning) {
   }
 
-  /// What a call on `count` pairs takes as scratch.
+  /// Combines with the Operator, from left to right.
+  void operator()(Commands& cmd, const Span<const Key>& keys, const Terms<Value>& values, const Span<Key>& run_keys,
+                  const Span<Sum>& results, const Span<std::uint32_t>& runs,
+                  const ReduceByKeyOptions& options = {}) const {
+    record(cmd, std::nullopt, keys, values, run_keys, results, runs, options);
+  }
+
+  /// The length of each run.
+  void count(Commands& cmd, const Span<const Key>& keys, const Span<Key>& run_keys, const Span<std::uint32_t>& lengths,
+             const Span<std::uint32_t>& runs, const ReduceByKeyOptions& options = {}) const {
+    reduce_.record(cmd, Operation::sum, Runs(keys), nullptr, detail::bytes_of(run_keys), detail::bytes_of(lengths),
+                   runs, options);
+  }
+
+  void sum(Commands& cmd, const Span<const Key>& keys, const Terms<Value>& values, const Span<Key>& run_keys,
+           const Span<Sum>& results, const Span<std::uint32_t>& runs, const ReduceByKeyOptions& options = {}) const {
+    record(cmd, Operation::sum, keys, values, run_keys, results, runs, options);
+  }
+  void minimum(Commands& cmd, const Span<const Key>& keys, const Terms<Value>& values, const Span<Key>& run_keys,
+               const Span<Sum>& results, const Span<std::uint32_t>& runs,
+               const ReduceByKeyOptions& options = {}) const {
+    record(cmd, Operation::minimum, keys, values, run_keys, results, runs, options);
+  }
+  void maximum(Commands& cmd, const Span<const Key>& keys, const Terms<Value>& values, const Span<Key>& run_keys,
+               const Span<Sum>& results, const Span<std::uint32_t>& runs,
+               const ReduceByKeyOptions& options = {}) const {
+    record(cmd, Operation::maximum, keys, values, run_keys, results, runs, options);
+  }
+
+  /// What a call on `count` pairs, or fewer, takes as scratch.
   [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const { return reduce_.scratch_bytes(count); }
 
   [[nodiscard]] const ScanTuning& tuning() const noexcept { return reduce_.tuning(); }
 
  private:
-  void record(Commands& cmd, detail::ReduceOperation operation, const Span<const Key>& keys,
-              const Span<const Value>& values, const Span<Key>& run_keys, const Span<Value>& results,
+  void record(Commands& cmd, std::optional<Operation> operation, const Span<const Key>& keys,
+              const Terms<Value>& values, const Span<Key>& run_keys, const Span<Sum>& results,
               const Span<std::uint32_t>& runs, const ReduceByKeyOptions& options) const {
-    reduce_.record(cmd, operation, detail::bytes_of(keys), detail::bytes_of(values), detail::bytes_of(run_keys),
-                   detail::bytes_of(results), runs, options);
+    reduce_.record(cmd, operation, Runs(keys), &values, detail::bytes_of(run_keys), detail::bytes_of(results), runs,
+                   options);
   }
 
   detail::UntypedReduceByKey reduce_;

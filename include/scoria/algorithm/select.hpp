@@ -1,12 +1,16 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <optional>
 
 #include <scoria/algorithm/number.hpp>
 #include <scoria/algorithm/tuning.hpp>
 #include <scoria/detail/core/linkage.hpp>
 #include <scoria/detail/dispatch/bytes.hpp>
+#include <scoria/dispatch/predicate.hpp>
 #include <scoria/kernel/kernel.hpp>
 
 namespace scoria {
@@ -19,69 +23,99 @@ struct SelectOptions {
   Span<std::uint32_t> positions = {};
   /// At least `scratch_bytes` bytes at a multiple of 16, with any contents. Empty: taken from the list.
   Span<std::byte> scratch = {};
+  /// Writes only this many, so the output and the positions need no more room. `kept` still counts all that would be
+  /// kept: a larger number tells of an overflow. Not for a partition.
+  std::optional<std::size_t> capacity = {};
 };
 
 namespace detail {
 
-class LookBack;
+class KernelFamily;
 
-/// Selects by flags or by runs, whichever it was made for.
+/// What says which elements are kept: flags, a condition, or the elements themselves as the keys of runs.
+struct Marks {
+  ConstBytes flags = {};
+  std::size_t flag_bytes = 4;
+  const Condition* condition = nullptr;
+  std::optional<NumberType> run_key = {};
+};
+
 class UntypedSelect {
  public:
-  enum class By { flags, runs };
+  UntypedSelect(const Device& device, std::size_t element_bytes, const ScanTuning& tuning);
 
-  UntypedSelect(const Device& device, NumberType type, const ScanTuning& tuning, By by);
+  // Copies only, so that it is never empty.
+  UntypedSelect(const UntypedSelect&) = default;
+  UntypedSelect& operator=(const UntypedSelect&) = default;
 
-  void record(Commands& cmd, const ConstBytes& in, const ConstWords& flags, const Bytes& out,
-              const Span<std::uint32_t>& kept, const SelectOptions& options) const;
+  void record(Commands& cmd, const ConstBytes& in, const Marks& marks, const Bytes& out,
+              const Span<std::uint32_t>& kept, const SelectOptions& options, bool partition) const;
 
   [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const;
   [[nodiscard]] const ScanTuning& tuning() const noexcept { return tuning_; }
 
  private:
-  [[nodiscard]] LookBack look_back() const;
-  [[nodiscard]] KernelOptions kernel_options() const;
-
-  NumberType type_;
-  By by_;
+  std::size_t element_bytes_;
   ScanTuning tuning_;
-  Kernel kernel_;
+  std::shared_ptr<const KernelFamily> kernels_;
 };
 
 }  // namespace detail
 
+/// A Buffer or Span of `uint32_t`, or of a one-byte integer or `bool`, in which all but zero means yes; or a Condition.
+class SelectFlags {
+ public:
+  SelectFlags(const Span<const std::uint32_t>& words = {}) : marks_{detail::bytes_of(words)} {}
+  template <std::convertible_to<Span<const std::uint32_t>> Words>
+  SelectFlags(const Words& words) : marks_{detail::bytes_of(static_cast<Span<const std::uint32_t>>(words))} {}
+  template <DeviceRange Range>
+  requires(std::integral<ValueOf<Range>> && sizeof(ValueOf<Range>) == 1) SelectFlags(const Range& bytes)
+      : marks_{detail::bytes_of(bytes.span()), 1} {}
+  SelectFlags(const Condition& condition) : condition_(condition) {}
+
+  [[nodiscard]] detail::Marks marks() const { return condition_ ? detail::Marks{.condition = &*condition_} : marks_; }
+
+ private:
+  detail::Marks marks_;
+  std::optional<Condition> condition_;
+};
+
 /// Copies some elements to the front of `out`, in their order and with their bits, and writes how many to `kept`, which
 /// is one element. `out` is at least as long as `in`, and the rest of it stays untouched. No output may overlap any
-/// other span.
-template <Number T>
+/// other span. `T` has at most 1024 bytes.
+template <Element T>
 class Select {
  public:
   explicit Select(const Device& device) : Select(device, algorithm_tuning(device.info()).select) {}
   Select(const Device& device, DeviceRow /*row*/) : Select(device) {}
-  Select(const Device& device, const ScanTuning& tuning)
-      : flagged_(device, detail::number_type<T>, tuning, detail::UntypedSelect::By::flags),
-        runs_(device, detail::number_type<T>, tuning, detail::UntypedSelect::By::runs) {}
+  Select(const Device& device, const ScanTuning& tuning) : select_(device, sizeof(T), tuning) {}
 
   /// Keeps `in[i]` where `flags[i]` is not zero.
-  void flagged(Commands& cmd, const Span<const T>& in, const Span<const std::uint32_t>& flags, const Span<T>& out,
+  void flagged(Commands& cmd, const Span<const T>& in, const SelectFlags& flags, const Span<T>& out,
                const Span<std::uint32_t>& kept, const SelectOptions& options = {}) const {
-    flagged_.record(cmd, detail::bytes_of(in), flags, detail::bytes_of(out), kept, options);
+    select_.record(cmd, detail::bytes_of(in), flags.marks(), detail::bytes_of(out), kept, options, false);
+  }
+
+  /// The same, followed by all the other elements, also in their order.
+  void partition(Commands& cmd, const Span<const T>& in, const SelectFlags& flags, const Span<T>& out,
+                 const Span<std::uint32_t>& kept, const SelectOptions& options = {}) const {
+    select_.record(cmd, detail::bytes_of(in), flags.marks(), detail::bytes_of(out), kept, options, true);
   }
 
   /// Keeps the first of each run of equal neighbours. As in the sort, -0 equals +0 and all NaNs are equal.
   void runs(Commands& cmd, const Span<const T>& in, const Span<T>& out, const Span<std::uint32_t>& kept,
-            const SelectOptions& options = {}) const {
-    runs_.record(cmd, detail::bytes_of(in), {}, detail::bytes_of(out), kept, options);
+            const SelectOptions& options = {}) const requires RealNumber<T> {
+    select_.record(cmd, detail::bytes_of(in), {.run_key = detail::number_type<T>}, detail::bytes_of(out), kept, options,
+                   false);
   }
 
-  /// What a call on `count` elements takes as scratch.
-  [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const { return flagged_.scratch_bytes(count); }
+  /// What a call on `count` elements, or fewer, takes as scratch.
+  [[nodiscard]] std::size_t scratch_bytes(std::size_t count) const { return select_.scratch_bytes(count); }
 
-  [[nodiscard]] const ScanTuning& tuning() const noexcept { return flagged_.tuning(); }
+  [[nodiscard]] const ScanTuning& tuning() const noexcept { return select_.tuning(); }
 
  private:
-  detail::UntypedSelect flagged_;
-  detail::UntypedSelect runs_;
+  detail::UntypedSelect select_;
 };
 
 }  // namespace scoria

@@ -8,7 +8,7 @@
 
 namespace scoria {
 
-/// The shape of the kernels of Scan and Select. The defaults fit the smallest limits that Vulkan allows.
+/// The shape of the kernels of Scan, Select and ReduceByKey. The defaults fit the smallest limits that Vulkan allows.
 /// Tuning changes speed and the rounding of float sums, nothing else.
 struct ScanTuning {
   /// Of a workgroup: a power of two, at least 16.
@@ -21,6 +21,8 @@ struct ScanTuning {
   std::uint32_t patience = 256;
   /// Hands out tiles by an atomic counter. Off is very slow unless workgroups start in the order of their indices.
   bool tickets = true;
+  /// A span that would have fewer tiles takes half or a quarter of the items, to keep the device busy. 0: never.
+  std::uint32_t fewest_tiles = 0;
 };
 
 /// The shape of the kernel that reduces a whole span.
@@ -29,6 +31,8 @@ struct ReduceTuning {
   std::uint32_t threads = 128;
   /// 16-byte loads a thread, 1 to 32.
   std::uint32_t items = 16;
+  /// As in ScanTuning.
+  std::uint32_t fewest_tiles = 0;
 };
 
 /// The shape of the kernel of Search.
@@ -46,6 +50,8 @@ struct AlgorithmTuning {
   ScanTuning select = {};
   ReduceTuning reduce = {};
   SearchTuning search = {};
+  /// For a scan by segment or by key, and for ReduceByKey.
+  ScanTuning segmented_scan = {.items = 7};
 };
 
 /// What the dispatchers use on this device unless they are given their own.

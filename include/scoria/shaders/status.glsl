@@ -4,6 +4,7 @@
 #ifndef SCORIA_STATUS_GLSL
 #define SCORIA_STATUS_GLSL
 
+#extension GL_EXT_control_flow_attributes : require
 #extension GL_KHR_memory_scope_semantics : require
 
 #include "scoria/shaders/address.glsl"
@@ -14,17 +15,18 @@ const uint INCLUSIVE = 2u;  // the sum of all terms up to the tile's end
 
 const uint PAYLOAD = 0x3FFFFFFFu;
 
-#if SUM_BITS == 32
-#define Status uvec2
-const uint STATUS_WORDS = 2u;
-Status split(Sum sum) { return Status(sum & PAYLOAD, sum >> 30u); }
-Sum join(Status parts) { return parts.x | parts.y << 30u; }
-#else
-#define Status uvec3
-const uint STATUS_WORDS = 3u;
-Status split(Sum sum) { return Status(sum & PAYLOAD, sum.x >> 30u | sum.y >> 30u << 2u); }
-Sum join(Status parts) { return parts.xy | uvec2(parts.z, parts.z >> 2u) << 30u; }
+// A `Sum` that is not a uint or a uvec2 comes with these two functions of its own, and with SUM_HAS_WORDS defined.
+#if !defined(SUM_HAS_WORDS) && SUM_BITS == 32
+uint sum_word(Sum sum, uint k) { return sum; }
+void set_sum_word(inout Sum sum, uint k, uint word) { sum = word; }
+#elif !defined(SUM_HAS_WORDS)
+uint sum_word(Sum sum, uint k) { return sum[k]; }
+void set_sum_word(inout Sum sum, uint k, uint word) { sum[k] = word; }
 #endif
+
+// The payloads of the sum's words, then their top two bits, fifteen to a word.
+const uint SUM_WORDS = SUM_BITS / 32;
+const uint STATUS_WORDS = SUM_WORDS + (SUM_WORDS + 14u) / 15u;
 
 layout(buffer_reference, std430, buffer_reference_align = 4) coherent buffer Board {
   uint next_ticket;
@@ -32,24 +34,35 @@ layout(buffer_reference, std430, buffer_reference_align = 4) coherent buffer Boa
   uint words[];
 };
 
+// The first address past the statuses.
+Address board_end(Address board, uint tiles) { return advance(add64(board, uvec2(16u, 0u)), tiles, 4u * STATUS_WORDS); }
+
 void write_status(Address board, uint tile, uint state, Sum sum) {
-  const Status words = split(sum) | state << 30u;
-  [[unroll]] for (uint i = 0u; i < STATUS_WORDS; ++i) {
-    atomicStore(Board(board).words[tile * STATUS_WORDS + i], words[i], gl_ScopeDevice, gl_StorageSemanticsNone,
-                gl_SemanticsRelaxed);
+  uint words[STATUS_WORDS];
+  [[unroll]] for (uint k = SUM_WORDS; k < STATUS_WORDS; ++k) words[k] = 0u;
+  [[unroll]] for (uint k = 0u; k < SUM_WORDS; ++k) {
+    words[k] = sum_word(sum, k) & PAYLOAD;
+    words[SUM_WORDS + k / 15u] |= sum_word(sum, k) >> 30u << k % 15u * 2u;
+  }
+  [[unroll]] for (uint k = 0u; k < STATUS_WORDS; ++k) {
+    atomicStore(Board(board).words[tile * STATUS_WORDS + k], words[k] | state << 30u, gl_ScopeDevice,
+                gl_StorageSemanticsNone, gl_SemanticsRelaxed);
   }
 }
 
 // Returns the state. A status that is half written counts as SILENT.
 uint read_status(Address board, uint tile, out Sum sum) {
-  Status words;
-  [[unroll]] for (uint i = 0u; i < STATUS_WORDS; ++i) {
-    words[i] = atomicLoad(Board(board).words[tile * STATUS_WORDS + i], gl_ScopeDevice, gl_StorageSemanticsNone,
+  uint words[STATUS_WORDS];
+  uint differences = 0u;
+  [[unroll]] for (uint k = 0u; k < STATUS_WORDS; ++k) {
+    words[k] = atomicLoad(Board(board).words[tile * STATUS_WORDS + k], gl_ScopeDevice, gl_StorageSemanticsNone,
                           gl_SemanticsRelaxed);
+    differences |= words[k] ^ words[0];
   }
-  sum = join(words & PAYLOAD);
-  const Status states = words >> 30u;
-  return states == Status(states.x) ? states.x : SILENT;
+  [[unroll]] for (uint k = 0u; k < SUM_WORDS; ++k) {
+    set_sum_word(sum, k, words[k] & PAYLOAD | words[SUM_WORDS + k / 15u] >> k % 15u * 2u << 30u);
+  }
+  return differences >> 30u == 0u ? words[0] >> 30u : SILENT;
 }
 
 #endif

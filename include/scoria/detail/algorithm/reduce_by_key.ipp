@@ -1,63 +1,86 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <utility>
 
 #include <scoria/algorithm/reduce_by_key.hpp>
-#include <scoria/detail/algorithm/look_back.hpp>
-#include <scoria/detail/algorithm/reduce.ipp>
-#include <scoria/detail/dispatch/call.hpp>
+#include <scoria/detail/algorithm/reduce_plan.hpp>
 
 namespace scoria::detail {
 
-SCORIA_DETAIL_INLINE UntypedReduceByKey::UntypedReduceByKey(const Device& device, NumberType key, NumberType value,
-                                                            const ScanTuning& tuning)
-    : device_(device),
-      key_bytes_(key.bytes),
-      value_bytes_(value.bytes),
-      runs_(device, key, tuning, UntypedSelect::By::runs),
-      reduce_(std::make_shared<const SegmentedReduce>(device, value)) {}
+[[nodiscard]] inline ScanPlan plan_by_key(const Combiner& combiner, Operation operation, const ScanTuning& tuning,
+                                          std::size_t count) {
+  return {combiner, Combiner::Shader::segmented_scan, operation, algorithm_constants::output_run_totals, tuning, count};
+}
 
-SCORIA_DETAIL_INLINE void UntypedReduceByKey::record(Commands& cmd, ReduceOperation operation, const ConstBytes& keys,
-                                                     const ConstBytes& values, const Bytes& run_keys,
+SCORIA_DETAIL_INLINE UntypedReduceByKey::UntypedReduceByKey(std::shared_ptr<const Combiner> combiner,
+                                                            const std::optional<ScanTuning>& tuning)
+    : combiner_(std::move(combiner)),
+      counter_(std::make_shared<const Combiner>(combiner_->device(), "ReduceByKey", SumTypes{{.bytes = 0}, {}})),
+      tuning_(checked(tuning.value_or(algorithm_tuning(combiner_->device().info()).segmented_scan))) {}
+
+SCORIA_DETAIL_INLINE UntypedReduceByKey::UntypedReduceByKey(const Device& device, const SumTypes& types,
+                                                            const std::optional<ScanTuning>& tuning)
+    : UntypedReduceByKey(std::make_shared<const Combiner>(device, "ReduceByKey", types), tuning) {}
+
+SCORIA_DETAIL_INLINE UntypedReduceByKey::UntypedReduceByKey(const Device& device, const UntypedOperator& combine,
+                                                            const std::optional<ScanTuning>& tuning)
+    : UntypedReduceByKey(std::make_shared<const Combiner>(device, "ReduceByKey", combine), tuning) {}
+
+SCORIA_DETAIL_INLINE void UntypedReduceByKey::record(Commands& cmd, std::optional<Operation> operation,
+                                                     const Runs& keys, const Inputs* values, const Bytes& run_keys,
                                                      const Bytes& results, const Span<std::uint32_t>& runs,
                                                      const ReduceByKeyOptions& options) const {
-  const Call call("ReduceByKey", device_, cmd);
-  const std::uint32_t capacity = call.length("the span of keys", keys.size() / key_bytes_);
-  call.expect_size("the span of values", values.size() / value_bytes_, capacity, "one for each key");
-  call.expect_room("the span of run keys", run_keys.size() / key_bytes_, capacity, "every key may be a run");
-  call.expect_room("the span of results", results.size() / value_bytes_, capacity, "every key may be a run");
+  const Combiner& combiner = values != nullptr ? *combiner_ : *counter_;
+  const Call call("ReduceByKey", combiner.device(), cmd);
+  combiner.expect_operation(call, operation);
+  const std::uint32_t capacity = call.length("the span of keys", keys.size());
+  ScanJob job{.in = values != nullptr ? combiner.source(call, *values) : Source{capacity},
+              .target = results,
+              .count = options.count,
+              .totals = bytes_of(runs),
+              .run_keys = run_keys,
+              .positions = options.positions};
+  job.cut_by(keys);
+  const std::size_t room = combiner.results_in(call, "the span of results", results);
+  call.expect_size("the span of values", job.in.length, capacity, "one for each key");
+  call.expect_room("the span of run keys", run_keys.size() / job.key.bytes, capacity, "every key may be a run");
+  call.expect_room("the span of results", room, capacity, "every key may be a run");
   call.expect_size("the number of runs", runs.size(), 1, "it is one count");
-  expect_positions(call, operation, options.positions, results.size() / value_bytes_);
+  expect_positions(call, operation.value_or(Operation::sum), options.positions, room);
   call.expect_count("the count", options.count);
-  call.expect_usable({{"the span of keys", keys.bytes()},
-                      {"the span of values", values.bytes()},
+  const std::initializer_list<Call::Operand> written{{"the span of run keys", run_keys.bytes()},
+                                                     {"the span of results", results.bytes()},
+                                                     {"the number of runs", runs.bytes()},
+                                                     {"the span of positions", options.positions.bytes()},
+                                                     {"scratch", options.scratch.bytes()}};
+  call.expect_usable({{"the span of keys", job.cuts.bytes()},
+                      {"the span of values", job.in.span.bytes()},
                       {"the count", options.count.bytes()}},
-                     {{"the span of run keys", run_keys.bytes()},
-                      {"the span of results", results.bytes()},
-                      {"the number of runs", runs.bytes()},
-                      {"the span of positions", options.positions.bytes()},
-                      {"scratch", options.scratch.bytes()}});
+                     written);
+  job.in.map.expect_apart(call, written);
+  const ScanPlan plan = plan_by_key(combiner, operation.value_or(Operation::sum), tuning_, capacity);
+  plan.look_back().check_loops(combiner.device());
 
-  const Bytes scratch = call.scratch(options.scratch, scratch_bytes(capacity), LookBack::board_usage);
-  const Bytes pyramid = scratch.subspan(0, SegmentedReduce::scratch_bytes(capacity, capacity));
-  const auto offsets =
-      scratch.subspan(pyramid.size(), offset_bytes(capacity)).as<std::uint32_t>().subspan(0, std::size_t{capacity} + 1);
+  const Bytes board = plan.look_back().board(call.scratch(options.scratch, scratch_bytes(capacity)));
+  const Kernel& kernel = plan.kernel("reduce by key", job);
+  const Clear clear(combiner_->kernels());
   const auto step = cmd.step("reduce by key");
-  runs_.record(cmd, keys, {}, run_keys, runs,
-               {options.count, offsets, scratch.subspan(pyramid.size() + offset_bytes(capacity))});
-  reduce_->record(cmd, {operation, values, options.count, results, options.positions}, Segments::offsets(offsets),
-                  capacity, runs, pyramid);
+  clear(cmd, board);
+  ScanPlan::dispatch(cmd, kernel, plan.look_back().tiling().tiles(), job, board);
 }
 
 SCORIA_DETAIL_INLINE std::size_t UntypedReduceByKey::scratch_bytes(std::size_t count) const {
   check_length("ReduceByKey", "the span for scratch_bytes", count);
-  return offset_bytes(count) + runs_.scratch_bytes(count) + SegmentedReduce::scratch_bytes(count, count);
-}
-
-SCORIA_DETAIL_INLINE std::size_t UntypedReduceByKey::offset_bytes(std::size_t count) noexcept {
-  return round_up((count + 1) * sizeof(std::uint32_t), 16);
+  const auto bytes = [&](const Combiner& combiner, Operation operation) {
+    return plan_by_key(combiner, operation, tuning_, count).look_back().scratch_bytes();
+  };
+  return (std::max)(
+      {bytes(*combiner_, Operation::sum), bytes(*combiner_, Operation::minimum), bytes(*counter_, Operation::sum)});
 }
 
 }  // namespace scoria::detail

@@ -1,43 +1,200 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
 
 #include <scoria/algorithm/scan.hpp>
-#include <scoria/detail/algorithm/generated/scan.hpp>
-#include <scoria/detail/algorithm/look_back.hpp>
-#include <scoria/detail/dispatch/call.hpp>
+#include <scoria/detail/algorithm/generated/mark_segments.hpp>
+#include <scoria/detail/algorithm/scan_plan.hpp>
 
 namespace scoria::detail {
 
-SCORIA_DETAIL_INLINE UntypedScan::UntypedScan(const Device& device, NumberType type, const ScanTuning& tuning)
-    : type_(type),
-      tuning_(tuning),
-      kernel_(device, choose_adding(device, "Scan", type, spirv::scan, spirv::scan_wide, spirv::scan_f64),
-              LookBack(tuning, type, type.bytes).kernel_options("scan")) {}
+/// One scan. Its scratch holds the bits of offsets, then the board, then an initial value that is too large to push.
+class ScanCall {
+ public:
+  ScanCall(const Combiner& combiner, Cuts cuts, Operation operation, const ScanTuning& whole,
+           const ScanTuning& segmented, std::size_t count)
+      : combiner_(combiner),
+        cuts_(cuts),
+        plan_(combiner, is_whole() ? Combiner::Shader::scan : Combiner::Shader::segmented_scan, operation,
+              algorithm_constants::output_prefixes, is_whole() ? whole : segmented, count),
+        bit_bytes_(has_offsets() ? 16 + 16 * divide_up(count, 128) : 0) {}
 
-SCORIA_DETAIL_INLINE void UntypedScan::record(Commands& cmd, const ConstBytes& in, const Bytes& out,
-                                              const ScanOptions& options, bool inclusive) const {
-  const Call call("Scan", kernel_.device(), cmd);
-  const std::uint32_t capacity = call.length("the input", in.size() / type_.bytes);
-  call.expect_size("the output", out.size() / type_.bytes, capacity, "one for each input");
-  call.expect_count("the count", options.count);
-  const bool in_place = is_in_place(out.bytes(), in.bytes());
-  call.expect_usable({{"the input", in_place ? ByteRange{} : in.bytes()}, {"the count", options.count.bytes()}},
-                     {{"the output", out.bytes()}, {"scratch", options.scratch.bytes()}});
-  if (capacity == 0) return;
+  [[nodiscard]] std::size_t scratch_bytes() const {
+    return bit_bytes_ + plan_.look_back().scratch_bytes() + (pushes_initial() ? 0 : combiner_.result_type().bytes);
+  }
 
-  const LookBack look_back(tuning_, type_, type_.bytes);
-  const Bytes scratch = call.scratch(options.scratch, look_back.board_bytes(capacity), LookBack::board_usage);
-  const auto step = cmd.step("scan");
-  look_back.record(cmd, capacity, scratch, [&](const Groups& grid, const Bytes& board) {
-    kernel_(cmd, grid, reads(in), writes(out), reads(options.count), updates(board), capacity, inclusive ? 1U : 0U);
-  });
+  [[nodiscard]] const Kernel& kernel() const { return plan_.kernel(is_whole() ? "scan" : "scan segments", job_); }
+
+  void check(const Call& call, Source in, const Bytes& out, const ScanOptions& options, bool inclusive) {
+    using namespace algorithm_constants;
+    const bool uses_operator = combiner_.is_users() && options.operation == Operation::sum;
+    combiner_.expect_operation(call, uses_operator ? std::nullopt : std::optional(options.operation));
+    const std::size_t outputs = combiner_.results_in(call, "the output", out);
+    const bool appends = is_whole() && !inclusive && outputs == std::size_t{in.length} + 1;
+    if (!appends) call.expect_size("the output", outputs, in.length, "one for each input");
+    const bool in_place =
+        is_in_place(out.bytes(), in.span.bytes()) && combiner_.source_type().bytes == combiner_.result_type().bytes;
+    job_ = {.in = std::move(in), .target = out, .count = options.count};
+    job_.flags = (inclusive ? flag_inclusive : 0) | (appends ? flag_append_total : 0) | (in_place ? flag_in_place : 0);
+    call.expect_count("the count", options.count);
+    check_cuts(call, options);
+    check_initial(call, options.initial);
+    check_total(call, options.total);
+    const std::initializer_list<Call::Operand> written{{"the output", out.bytes()},
+                                                       {"the total", options.total.memory().bytes()},
+                                                       {"scratch", options.scratch.bytes()}};
+    call.expect_usable({{"the input", in_place ? ByteRange{} : job_.in.span.bytes()},
+                        {"the count", options.count.bytes()},
+                        {"the span of keys", job_.cuts.bytes()},
+                        {"the span of offsets", has_offsets() ? cuts_.segments->offset_span().bytes() : ByteRange{}},
+                        {"the segment count", options.segment_count.bytes()},
+                        {"the initial value", options.initial.memory().bytes()}},
+                       written);
+    job_.in.map.expect_apart(call, written);
+    plan_.look_back().check_loops(combiner_.device());
+  }
+
+  void record(const Call& call, Commands& cmd, const ScanOptions& options) {
+    if (job_.in.length == 0 && job_.target.empty() && job_.totals.empty()) return;
+    const bool stages_initial = !initial_.empty() && !pushes_initial();
+    const Bytes scratch =
+        call.scratch(options.scratch, scratch_bytes(), stages_initial ? VK_BUFFER_USAGE_TRANSFER_DST_BIT : 0);
+    const Kernel& scan = kernel();
+    const Clear clear(combiner_.kernels());
+    const Kernel* mark = has_offsets() ? &marking_kernel() : nullptr;
+    const Bytes board = plan_.look_back().board(scratch.subspan(bit_bytes_));
+
+    const auto step = cmd.step("scan");
+    if (stages_initial) {
+      job_.device_initial = scratch.subspan(scratch.size() - initial_.size());
+      fill_bytes(cmd, job_.device_initial.bytes(), std::as_bytes(std::span(initial_)));
+    }
+    clear(cmd, scratch.subspan(0, bit_bytes_ + board.size()));
+    if (mark != nullptr) mark_segments(cmd, *mark, scratch.subspan(0, bit_bytes_), options.segment_count);
+    ScanPlan::dispatch(cmd, scan, plan_.look_back().tiling().tiles(), job_, board);
+  }
+
+ private:
+  static constexpr std::uint32_t marking_threads = 128;
+
+  [[nodiscard]] bool is_whole() const noexcept { return cuts_.segments == nullptr && cuts_.runs == nullptr; }
+  [[nodiscard]] bool has_offsets() const noexcept {
+    return cuts_.segments != nullptr && cuts_.segments->row_length() == 0;
+  }
+  [[nodiscard]] bool pushes_initial() const noexcept {
+    return combiner_.result_type().bytes <= sizeof job_.pushed_initial;
+  }
+
+  void check_cuts(const Call& call, const ScanOptions& options) {
+    call.expect_count("the segment count", options.segment_count);
+    if (is_given(options.segment_count) && !has_offsets()) call.refuse("a segment count needs Segments::offsets.");
+    if (cuts_.runs != nullptr) {
+      call.expect_size("the span of keys", cuts_.runs->size(), job_.in.length, "one for each input");
+      job_.cut_by(*cuts_.runs);
+    } else if (cuts_.segments != nullptr) {
+      segment_capacity_ = call.length("the span of segments", cuts_.segments->count_in(job_.in.length));
+      job_.cut = has_offsets() ? algorithm_constants::cut_bits : algorithm_constants::cut_rows;
+      job_.row_length = cuts_.segments->row_length();
+    }
+  }
+
+  void expect_one_result(const Call& call, std::string_view name, const Argument& span) const {
+    if (span.type() != combiner_.result_type()) {
+      call.refuse(name, " is ", describe(span.type()), ", but the results are ", describe(combiner_.result_type()),
+                  ".");
+    }
+    call.expect_size(name, combiner_.results_in(call, name, span.memory()), 1, "it is one value");
+  }
+
+  void check_initial(const Call& call, const Argument& initial) {
+    using namespace algorithm_constants;
+    if (is_given(initial.memory())) {
+      expect_one_result(call, "the initial value", initial);
+      job_.initial = initial_on_device;
+      job_.device_initial = initial.memory();
+    } else if (!initial.value().empty()) {
+      initial_ = initial.value();
+      initial_.resize(combiner_.result_type().bytes);
+      if (initial.type() != combiner_.result_type() &&
+          !convert_value(initial, combiner_.result_type(), initial_.data())) {
+        call.refuse("the initial value is ", describe(initial.type()), ", which does not convert without loss to ",
+                    describe(combiner_.result_type()), ".");
+      }
+      job_.initial = pushes_initial() ? initial_pushed : initial_on_device;
+      if (pushes_initial()) std::memcpy(&job_.pushed_initial, initial_.data(), initial_.size());
+    }
+  }
+
+  void check_total(const Call& call, const Argument& total) {
+    if (!is_given(total.memory()) && total.value().empty()) return;
+    if (!total.writable()) call.refuse("the total is written, so it must be a span that is not const.");
+    if (!is_whole()) call.refuse("segments have no one total. Use Reduce or ReduceByKey for theirs.");
+    expect_one_result(call, "the total", total);
+    job_.totals = *total.writable();
+  }
+
+  [[nodiscard]] const Kernel& marking_kernel() const {
+    return combiner_.kernels().get(spirv::mark_segments,
+                                   {.name = "mark segments", .constants = {{0, marking_threads}}});
+  }
+
+  /// The scan then ends where the last segment does.
+  void mark_segments(Commands& cmd, const Kernel& mark, const Bytes& bits, const ConstWords& segment_count) {
+    mark(cmd, grid_for(cmd.device(), segment_capacity_ / marking_threads + 1), reads(cuts_.segments->offset_span()),
+         reads(segment_count), reads(job_.count), updates(bits), segment_capacity_, job_.in.length);
+    job_.cuts = bits;
+    job_.count = bits.as<std::uint32_t>().subspan(1, 1);
+  }
+
+  const Combiner& combiner_;
+  Cuts cuts_;
+  ScanPlan plan_;
+  std::size_t bit_bytes_;
+  ScanJob job_;
+  std::uint32_t segment_capacity_ = 0;
+  /// The bytes of one from the host.
+  std::string initial_;
+};
+
+SCORIA_DETAIL_INLINE UntypedScan::UntypedScan(std::shared_ptr<const Combiner> combiner,
+                                              const std::optional<ScanTuning>& tuning)
+    : combiner_(std::move(combiner)),
+      whole_(checked(tuning.value_or(whole_scan_tuning(*combiner_)))),
+      segmented_(tuning.value_or(algorithm_tuning(combiner_->device().info()).segmented_scan)) {}
+
+SCORIA_DETAIL_INLINE UntypedScan::UntypedScan(const Device& device, const SumTypes& types,
+                                              const std::optional<ScanTuning>& tuning)
+    : UntypedScan(std::make_shared<const Combiner>(device, "Scan", types), tuning) {
+  static_cast<void>(ScanCall(*combiner_, {}, Operation::sum, whole_, segmented_, UINT32_MAX).kernel());
 }
 
-SCORIA_DETAIL_INLINE std::size_t UntypedScan::scratch_bytes(std::size_t count) const {
+SCORIA_DETAIL_INLINE UntypedScan::UntypedScan(const Device& device, const UntypedOperator& combine,
+                                              const std::optional<ScanTuning>& tuning)
+    : UntypedScan(std::make_shared<const Combiner>(device, "Scan", combine), tuning) {}
+
+SCORIA_DETAIL_INLINE void UntypedScan::record(Commands& cmd, const Inputs& in, Cuts cuts, const Bytes& out,
+                                              const ScanOptions& options, bool inclusive) const {
+  const Call call("Scan", combiner_->device(), cmd);
+  Source source = combiner_->source(call, in);
+  ScanCall scan(*combiner_, cuts, options.operation, whole_, segmented_, source.length);
+  scan.check(call, std::move(source), out, options, inclusive);
+  scan.record(call, cmd, options);
+}
+
+SCORIA_DETAIL_INLINE std::size_t UntypedScan::scratch_bytes(std::size_t count, Cuts cuts) const {
   check_length("Scan", "the span for scratch_bytes", count);
-  return LookBack(tuning_, type_, type_.bytes).board_bytes(count);
+  const auto bytes = [&](Operation operation) {
+    return ScanCall(*combiner_, cuts, operation, whole_, segmented_, count).scratch_bytes();
+  };
+  return (std::max)(bytes(Operation::sum), bytes(Operation::minimum));
 }
 
 }  // namespace scoria::detail

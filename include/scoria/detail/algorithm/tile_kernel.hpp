@@ -9,6 +9,7 @@
 #include <scoria/algorithm/tile_tuning.hpp>
 #include <scoria/detail/dispatch/call.hpp>
 #include <scoria/detail/dispatch/tuning.hpp>
+#include <scoria/detail/dispatch/whole_words.hpp>
 
 namespace scoria::detail {
 
@@ -39,17 +40,5 @@ inline void check_tile(const TileTuning& tile) {
 
 /// What a key takes in a table of ordered keys.
 [[nodiscard]] constexpr std::uint32_t table_bytes(NumberType type) noexcept { return type.is_wide() ? 8 : 4; }
-
-/// An output whose bytes may be stored by atomics on whole words (shaders/narrow_store.glsl). The access covers those
-/// words, which orders it against commands on the bytes beside the span.
-struct WholeWords {
-  explicit WholeWords(const ByteRange& range) noexcept
-      : lead(static_cast<std::uint32_t>(range.offset % 4)),
-        access{{range.owner, range.offset - lead, round_up<VkDeviceSize>(lead + range.size, 4)}, Access::read_write} {}
-
-  /// The bytes of the first word that lie before the span.
-  std::uint32_t lead;
-  BufferAccess access;
-};
 
 }  // namespace scoria::detail

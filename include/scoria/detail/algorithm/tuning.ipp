@@ -9,14 +9,20 @@
 namespace scoria {
 
 SCORIA_DETAIL_INLINE AlgorithmTuning algorithm_tuning(const DeviceInfo& info) {
-  // Measured on an H100, driver 580; the wide scan is the largest like shape that fits.
-  constexpr AlgorithmTuning hopper{.scan = {.threads = 512, .items = 19, .tickets = false},
-                                   .wide_scan = {.threads = 512, .items = 9, .tickets = false},
-                                   .select = {.threads = 512, .items = 16, .tickets = false},
-                                   .reduce = {.threads = 512, .items = 16}};
+  // The shapes of scan, select and reduce were measured on an H100, driver 580. The wide and the segmented scan are the
+  // largest like shapes that fit, and `fewest_tiles` is about two for each of its multiprocessors.
+  constexpr AlgorithmTuning hopper{
+      .scan = {.threads = 512, .items = 19, .tickets = false, .fewest_tiles = 256},
+      .wide_scan = {.threads = 512, .items = 9, .tickets = false, .fewest_tiles = 256},
+      .select = {.threads = 512, .items = 16, .tickets = false, .fewest_tiles = 256},
+      .reduce = {.threads = 512, .items = 16, .fewest_tiles = 256},
+      .segmented_scan = {.threads = 512, .items = 7, .tickets = false, .fewest_tiles = 256}};
   // Chosen on lavapipe, where short kernels compile much sooner.
-  constexpr AlgorithmTuning cpu{
-      .scan = {64, 5, 16}, .wide_scan = {64, 5, 16}, .select = {64, 8, 16}, .reduce = {64, 4}};
+  constexpr AlgorithmTuning cpu{.scan = {64, 5, 16},
+                                .wide_scan = {64, 5, 16},
+                                .select = {64, 8, 16},
+                                .reduce = {64, 4},
+                                .segmented_scan = {64, 3, 16}};
   return detail::tuning_row<AlgorithmTuning>(
       info, {{{.first = Architecture::nvidia_hopper, .threads = 512, .shared_bytes = 48 * 1024}, hopper},
              {{Architecture::cpu}, cpu}});

@@ -27,8 +27,8 @@ enum class OperatorModule { scan, segmented_scan, reduce_segments };
 [[nodiscard]] inline std::vector<std::string_view> snippet_kernels(std::string_view function) {
   if (function == "apply") return {"#include <scoria/detail/dispatch/shaders/elementwise.glsl>\n"};
   if (function == "keep") return {"#include <scoria/detail/algorithm/shaders/select.comp>\n"};
-  return {"#include <scoria/detail/algorithm/shaders/scan.comp>\n",
-          "#define SEGMENTED\n#include <scoria/detail/algorithm/shaders/scan.comp>\n",
+  return {"#include <scoria/detail/algorithm/shaders/scan.glsl>\n",
+          "#define SEGMENTED\n#include <scoria/detail/algorithm/shaders/scan.glsl>\n",
           "#include <scoria/detail/algorithm/shaders/reduce_segments.comp>\n"};
 }
 

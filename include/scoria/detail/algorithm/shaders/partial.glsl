@@ -1,76 +1,86 @@
-// The reduction of some elements: their sum, or the first of their extremes and its position.
+// The reduction of some elements: their total, or the first of their extremes and its position. The including shader
+// declares `source`, `results` and `positions`, which may be null.
 #ifndef SCORIA_PARTIAL_GLSL
 #define SCORIA_PARTIAL_GLSL
 
+#include "scoria/detail/algorithm/shaders/operator.glsl"
 #include "scoria/shaders/group.glsl"
-#include "scoria/detail/algorithm/shaders/value.glsl"
-
-layout(constant_id = 6) const bool EXTREME = false;
-
-// What both reduction kernels take first.
-struct Reduction {
-  Address source;
-  Address device_count;
-  Address results;
-  Address positions;  // may be null
-  uvec2 if_empty;     // the extreme of no elements
-  uint capacity;
-  uint flip;  // all ones to find the maximum, else zero
-};
 
 const uint NOWHERE = ~0u;
 
 struct Partial {
-  Value value;  // of an extreme: its ordered bits, flipped so that the least wins
+  Term term;  // of an extreme: its ordered bits, flipped so that the least wins
   uint position;
 };
 
-Partial nothing() { return Partial(Value(EXTREME ? ~0u : 0u), NOWHERE); }
-
-Partial combine(Partial a, Partial b) {
-  if (!EXTREME) return Partial(add(a.value, b.value), NOWHERE);
-  const bool a_wins = a.value == b.value ? a.position < b.position : less(a.value, b.value);
+#if defined(SNIPPET) || defined(PAIRED)
+const bool EXTREME = false;
+Term rank(Term term) { return term; }
+Partial first_extreme(Partial a, Partial b) { return a; }
+Term last_rank() { return identity(); }
+#else
+const bool EXTREME = OPERATION != operation_sum;
+Term rank(Term term) { return OPERATION == operation_maximum ? ~ordered(term) : ordered(term); }
+Partial first_extreme(Partial a, Partial b) {
+  const bool a_wins = a.term == b.term ? a.position < b.position : less(a.term, b.term);
   return a_wins ? a : b;
 }
+Term last_rank() { return Term(~0u); }
+#endif
 
-Partial element(Reduction job, Value value, uint index) {
-  return Partial(EXTREME ? ordered(value) ^ job.flip : value, index);
-}
+Partial nothing() { return Partial(EXTREME ? last_rank() : identity(), NOWHERE); }
 
-Partial load_element(Reduction job, uint index) { return element(job, load_value(job.source, index), index); }
+Partial join(Partial a, Partial b) { return EXTREME ? first_extreme(a, b) : Partial(combine(a.term, b.term), NOWHERE); }
+
+Partial element(Term term, uint index) { return Partial(EXTREME ? rank(term) : term, index); }
+
+Partial load_element(uint index) { return element(load_term(source, index, false), index); }
+
+// In scratch a partial is its term and then its position.
+Address partial_at(Address partials, uint index) { return advance(partials, index, 16u * (TERM_WORDS / 4u + 1u)); }
 
 Partial load_partial(Address partials, uint index) {
-  const uvec4 words = Words4(advance(partials, index, 16u)).at[0];
-  return Partial(Value(words), words.z);
+  const Address at = partial_at(partials, index);
+  return Partial(load_words(at, false), EXTREME ? Words(at).at[TERM_WORDS] : NOWHERE);
 }
 
 void store_partial(Address partials, uint index, Partial partial) {
-  Words4(advance(partials, index, 16u)).at[0] = uvec4(uvec2(partial.value), partial.position, 0u);
+  const Address at = partial_at(partials, index);
+  store_words(at, partial.term);
+  if (EXTREME) Words(at).at[TERM_WORDS] = partial.position;
 }
 
 // An extreme is fetched from the source again, so that it keeps its bits.
-void store_result(Reduction job, uint index, Partial partial) {
-  Value value = partial.value;
-  if (EXTREME) value = partial.position == NOWHERE ? Value(job.if_empty) : load_value(job.source, partial.position);
-  store_value(job.results, index, value);
-  if (!is_null(job.positions)) store_word(job.positions, index, partial.position);
+void store_reduction(uint index, Partial partial) {
+  Term term = partial.term;
+  if (EXTREME) term = partial.position == NOWHERE ? identity() : load_term(source, partial.position, false);
+  store_result(results, index, term);
+  if (!is_null(positions)) store_word(positions, index, partial.position);
 }
 
-shared Value team_values[THREADS];
+shared Term team_terms[THREADS];
 shared uint team_positions[THREADS];
 
-// Combines the partials of each team of `size` neighbouring threads, a power of two, in the team's first thread.
-Partial combine_team(Partial own, uint size) {
+// Joins the partials of each team of `size` neighbouring threads, a power of two, in the team's first thread. A user's
+// operator joins neighbours, in their order; the built-in ones commute, and halve the team, which suits the banks.
+Partial join_team(Partial own, uint size) {
   const uint member = THREAD & (size - 1u);
+#ifdef SNIPPET
+  for (uint span = 1u; span < size; span *= 2u) {
+    const uint place = member & (2u * span - 1u);
+    const bool gives = place == span;
+    const bool takes = place == 0u;
+#else
   for (uint span = size / 2u; span > 0u; span /= 2u) {
-    if (member >= span && member < 2u * span) {
-      team_values[THREAD] = own.value;
+    const bool gives = member >= span && member < 2u * span;
+    const bool takes = member < span;
+#endif
+    if (gives) {
+      team_terms[THREAD] = own.term;
       if (EXTREME) team_positions[THREAD] = own.position;
     }
     barrier();
-    if (member < span) {
-      own = combine(own, Partial(team_values[THREAD + span], EXTREME ? team_positions[THREAD + span] : NOWHERE));
-    }
+    if (takes) own = join(own, Partial(team_terms[THREAD + span], EXTREME ? team_positions[THREAD + span] : NOWHERE));
   }
   return own;
 }

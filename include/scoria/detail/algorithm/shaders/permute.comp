@@ -8,7 +8,7 @@
 #extension GL_EXT_shader_16bit_storage : require
 #endif
 
-#include "scoria/detail/algorithm/shaders/narrow_store.glsl"
+#include "scoria/detail/dispatch/shaders/units.glsl"
 #include "scoria/shaders/group.glsl"
 
 layout(constant_id = 2) const uint ITEMS = 4u;  // pieces that a thread loads before it stores any

@@ -17,7 +17,13 @@ uvec4 load_unit(Address at, uint bytes) {
   return uvec4(bytes == 4u ? Words(at).at[0] : narrow_part(word_around(at).at[0], at, bytes), 0u, 0u, 0u);
 }
 
-// Other threads may be storing the rest of a word, so a part of one is changed by atomics.
+// Other threads may be storing the rest of the word, so it is changed by atomics.
+void store_part_of_word(Address at, uint bytes, uint value) {
+  const uint shift = 8u * (at.x & 3u);
+  atomicAnd(word_around(at).at[0], ~(narrow_mask(bytes) << shift));
+  atomicOr(word_around(at).at[0], (value & narrow_mask(bytes)) << shift);
+}
+
 void store_unit(Address at, uint bytes, uvec4 bits) {
   if (bytes == 16u) {
     Words4(at).at[0] = bits;
@@ -26,9 +32,7 @@ void store_unit(Address at, uint bytes, uvec4 bits) {
   } else if (bytes == 4u) {
     Words(at).at[0] = bits.x;
   } else {
-    const uint shift = 8u * (at.x & 3u);
-    atomicAnd(word_around(at).at[0], ~(narrow_mask(bytes) << shift));
-    atomicOr(word_around(at).at[0], (bits.x & narrow_mask(bytes)) << shift);
+    store_part_of_word(at, bytes, bits.x);
   }
 }
 

@@ -8,7 +8,7 @@
 #define SCORIA_TOP_K_GLSL
 
 #include "scoria/detail/algorithm/shaders/element.glsl"
-#include "scoria/detail/algorithm/shaders/narrow_store.glsl"
+#include "scoria/detail/dispatch/shaders/units.glsl"
 #include "scoria/shaders/group.glsl"
 
 layout(constant_id = 2) const uint ITEMS = 8u;

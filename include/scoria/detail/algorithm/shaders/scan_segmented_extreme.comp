@@ -1,0 +1,9 @@
+#version 460
+// The scan kernel for minima and maxima by segment and by key.
+// variant wide: -DVALUE_BITS=64
+// variant f64: -DVALUE_BITS=64 -DFLOAT64
+#extension GL_GOOGLE_include_directive : require
+
+#define SEGMENTED
+#define EXTREMES
+#include "scoria/detail/algorithm/shaders/scan.glsl"
