@@ -1,24 +1,17 @@
 #pragma once
 
-#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <type_traits>
 
+#include <scoria/algorithm/number.hpp>
 #include <scoria/algorithm/segments.hpp>
 #include <scoria/algorithm/tile_tuning.hpp>
 #include <scoria/detail/core/linkage.hpp>
 #include <scoria/detail/dispatch/bytes.hpp>
-#include <scoria/detail/dispatch/number_type.hpp>
 #include <scoria/kernel/kernel.hpp>
 
 namespace scoria {
-
-/// An integer of 8 to 64 bits, `half`, `float` or `double`.
-template <class T>
-concept Countable = std::same_as<T, std::remove_cv_t<T>> && !std::same_as<T, bool> && sizeof(T) <= 8 &&
-                    (std::is_arithmetic_v<T> || std::same_as<T, half>);
 
 struct HistogramOptions {
   /// One element: how many inputs there are, read on the device and clamped to the span.
@@ -80,7 +73,7 @@ class UntypedHistogram {
 /// Counts elements by bin as `numpy.histogram` does: a bin holds its lower edge, and the last one its upper edge too.
 /// NaNs and elements outside the edges count nowhere. `counts` is overwritten and overlaps no other span. With
 /// `Segments::rows` it holds one histogram after another.
-template <Countable T>
+template <RealNumber T>
 class Histogram {
  public:
   explicit Histogram(const Device& device) : histogram_(device, detail::number_type<T>, std::nullopt) {}

@@ -1,13 +1,12 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <optional>
 
+#include <scoria/detail/dispatch/kernel_family.hpp>
 #include <scoria/detail/sort/generated/top_k_descend.hpp>
 #include <scoria/detail/sort/generated/top_k_pyramid.hpp>
 #include <scoria/detail/sort/generated/top_k_select.hpp>
@@ -26,7 +25,7 @@ namespace scoria::detail {
 
 struct TopKKernels {
   TopKKernels(const Device& on, NumberType of, const TopKTuning& shapes)
-      : device(on), type(of), tuning(shapes), sort(on, {of.bytes, of.kind, sizeof(std::uint32_t)}, std::nullopt) {
+      : family(on), type(of), tuning(shapes), sort(on, {of.bytes, of.kind, sizeof(std::uint32_t)}, std::nullopt) {
     for (const TileTuning& tile : {tuning.segment, tuning.short_segment, tuning.shared}) {
       check_tile(tile);
       check_tuning(tile.size() >= 64 && tile.size() <= 32768, "tile", tile.size(), "from 64 to 32768 items");
@@ -35,33 +34,22 @@ struct TopKKernels {
 
   /// Compiles it if need be.
   const Kernel& operator[](TopKKernel which) const {
-    const std::lock_guard lock(mutex_);
-    std::optional<Kernel>& kernel = compiled_[static_cast<std::size_t>(which)];
-    if (!kernel) kernel.emplace(compile(which));
-    return *kernel;
-  }
-
-  Device device;
-  NumberType type;
-  TopKTuning tuning;
-  UntypedSort sort;
-
- private:
-  [[nodiscard]] Kernel compile(TopKKernel which) const {
     switch (which) {
       case TopKKernel::pyramid:
-        return {device, spirv::top_k_pyramid, tile_kernel("top-k pyramid", tuning.shared, type)};
+        return family.get(spirv::top_k_pyramid, tile_kernel("top-k pyramid", tuning.shared, type));
       case TopKKernel::select:
-        return {device, spirv::top_k_select, tile_kernel("top-k select", tuning.shared, type)};
+        return family.get(spirv::top_k_select, tile_kernel("top-k select", tuning.shared, type));
       case TopKKernel::descend_short:
-        return {device, spirv::top_k_descend, tile_kernel("top-k short descent", tuning.short_segment, type)};
+        return family.get(spirv::top_k_descend, tile_kernel("top-k short descent", tuning.short_segment, type));
       default:
-        return {device, spirv::top_k_descend, tile_kernel("top-k descent", tuning.segment, type)};
+        return family.get(spirv::top_k_descend, tile_kernel("top-k descent", tuning.segment, type));
     }
   }
 
-  mutable std::mutex mutex_;
-  mutable std::array<std::optional<Kernel>, 4> compiled_;
+  KernelFamily family;
+  NumberType type;
+  TopKTuning tuning;
+  UntypedSort sort;
 };
 
 /// The segments of the results, if there are several.
@@ -162,7 +150,7 @@ SCORIA_DETAIL_INLINE UntypedTopK::UntypedTopK(const Device& device, NumberType t
 SCORIA_DETAIL_INLINE void UntypedTopK::record(Commands& cmd, const ConstBytes& in, const Segments* segments,
                                               std::size_t k, const Bytes& values, const Span<std::uint32_t>& indices,
                                               const TopKOptions& options) const {
-  const Call call("TopK", kernels_->device, cmd);
+  const Call call("TopK", kernels_->family.device(), cmd);
   const ConstWords offsets = segments != nullptr ? segments->offset_span() : ConstWords();
   call.expect_usable(
       {{"the input", in.bytes()}, {"the span of offsets", offsets.bytes()}, {"the count", options.count.bytes()}},
