@@ -11,7 +11,7 @@
 namespace scoria::detail {
 
 /// How many of `samples` each channel has.
-[[nodiscard]] inline std::size_t samples_per_channel(const StftPlans& plans, std::size_t samples) {
+[[nodiscard]] inline std::size_t stft_samples_per_channel(const StftPlans& plans, std::size_t samples) {
   const std::uint64_t most = (std::min)(StftPlans::most_elements, largest_fft_bytes / plans.number_bytes);
   if (samples > most)
     fail(ErrorKind::invalid_argument, "Stft: there are ", samples, " samples; the limit is ", most,
@@ -23,7 +23,7 @@ namespace scoria::detail {
   return samples / plans.options.channels;
 }
 
-inline void check_window(const Call& call, const StftOptions& options, const Argument& window) {
+inline void check_stft_window(const Call& call, const StftOptions& options, const Argument& window) {
   if (window.length() == 0 || window.length() > options.length) {
     call.refuse("the window has ", window.length(), " elements, but needs from 1 to the frame's ",
                 std::size_t{options.length}, ".");
@@ -31,7 +31,7 @@ inline void check_window(const Call& call, const StftOptions& options, const Arg
 }
 
 /// The bytes of the frames of a spectrum, each transformed back.
-[[nodiscard]] inline std::size_t segment_bytes(const StftPlans& plans, std::size_t elements) {
+[[nodiscard]] inline std::size_t stft_segment_bytes(const StftPlans& plans, std::size_t elements) {
   const std::size_t per_frame = plans.bins() * plans.options.channels;
   if (elements == 0 || elements % per_frame != 0) {
     fail(ErrorKind::invalid_argument, "Stft::inverse: the spectrum has ", elements, " elements, but needs ", per_frame,
@@ -56,7 +56,7 @@ SCORIA_DETAIL_FFT_INLINE void UntypedStft::forward(Commands& cmd, const Argument
   const Call call(powers ? "Stft::power" : "Stft::forward", plans_->device(), cmd);
   call.expect_usable({{"the samples", samples.memory().bytes()}, {"the window", window.memory().bytes()}},
                      {{"the output", output.memory().bytes()}, {"scratch", options.scratch.bytes()}});
-  check_window(call, plans_->options, window);
+  check_stft_window(call, plans_->options, window);
   const std::size_t frames = frame_count(samples.length());
   const std::size_t all_frames = frames * plans_->options.channels;
   call.expect_room("the output", output.length(), all_frames * bin_count(), "see spectrum_size");
@@ -81,13 +81,13 @@ SCORIA_DETAIL_FFT_INLINE void UntypedStft::inverse(Commands& cmd, const Argument
   const Call call("Stft::inverse", plans_->device(), cmd);
   call.expect_usable({{"the spectrum", spectrum.memory().bytes()}, {"the window", window.memory().bytes()}},
                      {{"the samples", samples.memory().bytes()}, {"scratch", options.scratch.bytes()}});
-  check_window(call, framing, window);
+  check_stft_window(call, framing, window);
   if (framing.hop > window.length()) {
     call.refuse("a hop of ", std::size_t{framing.hop}, " leaves gaps between windows of ", window.length(),
                 ". Use a shorter hop.");
   }
-  const std::size_t count = samples_per_channel(*plans_, samples.length());
-  const std::size_t bytes = segment_bytes(*plans_, spectrum.length());
+  const std::size_t count = stft_samples_per_channel(*plans_, samples.length());
+  const std::size_t bytes = stft_segment_bytes(*plans_, spectrum.length());
   const std::size_t all_frames = spectrum.length() / bin_count();
   if (count == 0) return;
 
@@ -120,7 +120,7 @@ SCORIA_DETAIL_FFT_INLINE void UntypedStft::prepare() const {
 
 SCORIA_DETAIL_FFT_INLINE std::size_t UntypedStft::frame_count(std::size_t samples) const {
   const StftOptions& options = plans_->options;
-  const std::size_t count = samples_per_channel(*plans_, samples);
+  const std::size_t count = stft_samples_per_channel(*plans_, samples);
   const std::size_t pad = plans_->pad();
   const std::size_t to_pad_from = options.padding == StftPadding::reflect    ? pad + 1
                                   : options.padding == StftPadding::circular ? pad
@@ -149,7 +149,7 @@ SCORIA_DETAIL_FFT_INLINE std::size_t UntypedStft::scratch_bytes() const {
 }
 
 SCORIA_DETAIL_FFT_INLINE std::size_t UntypedStft::inverse_scratch_bytes(std::size_t elements) const {
-  return segment_bytes(*plans_, elements) + plans_->inverse().scratch_bytes();
+  return stft_segment_bytes(*plans_, elements) + plans_->inverse().scratch_bytes();
 }
 
 SCORIA_DETAIL_FFT_INLINE const FftTuning& UntypedStft::tuning() const noexcept { return plans_->tuning(); }
