@@ -170,10 +170,11 @@ TEST_CASE("A predicate selects and partitions", "[operator]") {
       select.flagged(cmd, in.span(), condition, selected.span(), kept);
       select.partition(cmd, in.span(), condition, parted.span(), kept);
     });
-    const auto rest = std::ranges::stable_partition(indices, [&](uint32_t i) { return (bytes[i] + i) % 3 == 0; });
+    const auto rest =
+        std::stable_partition(indices.begin(), indices.end(), [&](uint32_t i) { return (bytes[i] + i) % 3 == 0; });
     CHECK(parted.download() == indices);
-    CHECK(gpu.queue.download(kept)[0] == size - rest.size());
-    std::ranges::fill(rest, Trials::untouched);
+    CHECK(gpu.queue.download(kept)[0] == static_cast<uint32_t>(rest - indices.begin()));
+    std::fill(rest, indices.end(), Trials::untouched);
     CHECK(selected.download() == indices);
   }
 }

@@ -61,14 +61,14 @@ void check_select(Trials& trials, const Select<T>& select, std::size_t size, By 
 
   std::vector<uint32_t> order(count.value);
   std::iota(order.begin(), order.end(), 0U);
-  const auto others = std::ranges::stable_partition(order, [&](uint32_t i) {
+  const auto others = std::stable_partition(order.begin(), order.end(), [&](uint32_t i) {
     if constexpr (RealNumber<T>) {
       if (by == runs) return i == 0 || !is_same_key(input[i - 1], input[i]);
     }
     return flags[i] != 0;
   });
-  REQUIRE(kept.download()[0] == order.size() - others.size());
-  if (!partition) order.erase(others.begin(), others.end());
+  REQUIRE(kept.download()[0] == static_cast<uint32_t>(others - order.begin()));
+  if (!partition) order.erase(others, order.end());
   for (std::size_t i = 0; i < std::min(order.size(), room); ++i) expected[i] = input[order[i]];
   if (by == runs) order.push_back(static_cast<uint32_t>(count.value));
   std::copy_n(order.begin(), std::min(order.size(), expected_positions.size()), expected_positions.begin());

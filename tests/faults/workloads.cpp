@@ -108,7 +108,7 @@ Workload::Start partition(const Device& device) {
     const WordBuffer out(venue.queue.device(), 1 + count);
     venue.submit(
         [&](Commands& cmd) { select.partition(cmd, values, below(values, 99), out.subspan(1), out.subspan(0, 1)); });
-    std::ranges::stable_partition(words, [](std::uint32_t word) { return word < 99; });
+    std::stable_partition(words.begin(), words.end(), [](std::uint32_t word) { return word < 99; });
     return expect(venue.queue, out.subspan(1), words);
   };
 }

@@ -11,7 +11,7 @@
 
 #include <scoria/detail/dispatch/kernel_family.hpp>
 #include <scoria/detail/dispatch/snippet_compiler.hpp>
-#include <scoria/detail/dispatch/snippet_handle.hpp>
+#include <scoria/detail/dispatch/snippet_parts.hpp>
 
 namespace scoria::detail {
 

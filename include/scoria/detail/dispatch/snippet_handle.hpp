@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <scoria/detail/core/linkage.hpp>
+#include <scoria/detail/dispatch/snippet_parts.hpp>
 #include <scoria/device/device.hpp>
 
 namespace scoria {
@@ -22,18 +23,6 @@ std::vector<std::uint32_t> compile_glsl(std::string_view source, const GlslOptio
 namespace detail {
 
 using GlslCompiler = std::vector<std::uint32_t> (*)(std::string_view, const GlslOptions&);
-
-/// By the function that it defines.
-enum class SnippetKind { apply, combine, keep };
-
-/// The pieces of GLSL that a constructor is given. Those that its kind does not use are empty.
-struct SnippetParts {
-  std::string_view declarations = {};
-  std::string_view parameters = {};
-  std::string_view body = {};
-  std::string_view type = {};
-  std::string_view map = {};
-};
 
 class Snippet;
 
