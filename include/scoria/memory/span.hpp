@@ -119,6 +119,7 @@ class Span {
 namespace detail {
 
 void check_lengths(std::string_view what, std::size_t from, std::size_t to);
+void check_not_moved_from(std::string_view call, const ByteRange& range, std::string_view what = "a range");
 
 }  // namespace detail
 

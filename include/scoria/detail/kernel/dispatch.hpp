@@ -78,8 +78,8 @@ class Dispatch {
     const std::uint32_t local = size[0] * size[1] * size[2];
     // What every device allows. Within it the index of a workgroup fits 32 bits.
     constexpr std::uint32_t longest_axis = 65535;
-    const std::uint32_t columns = std::min(group_limit(0), longest_axis);
-    const std::uint64_t most = std::uint64_t{local} * columns * std::min(group_limit(1), longest_axis);
+    const std::uint32_t columns = (std::min)(group_limit(0), longest_axis);
+    const std::uint64_t most = std::uint64_t{local} * columns * (std::min)(group_limit(1), longest_axis);
     if (const auto& count = elements.device_count()) {
       cmd_.check_usable(pipeline_.name, count->bytes());
       if (count->size() != 1) refuse("Elements needs 1 word, but ", count->size(), " were given.");
@@ -92,7 +92,7 @@ class Dispatch {
                        elements.most(), ". Make them larger.");
     }
     const std::uint32_t groups = divide_up(elements.most(), local);
-    const std::uint32_t rows = std::max(divide_up(groups, columns), 1U);
+    const std::uint32_t rows = (std::max)(divide_up(groups, columns), 1U);
     launch({divide_up(groups, rows), rows, 1});
   }
 

@@ -12,7 +12,6 @@
 #include <scoria/detail/memory/owned_allocation.hpp>
 #include <scoria/device/device.hpp>
 #include <scoria/memory/options.hpp>
-#include <scoria/memory/span.hpp>
 
 namespace scoria::detail {
 
@@ -58,13 +57,6 @@ struct BufferOwner {
   Device device;
   std::shared_ptr<BufferRecord> record;
 };
-
-inline void check_not_moved_from(std::string_view call, const ByteRange& range, std::string_view what = "a range") {
-  if (range.owner == nullptr && range.offset == moved_from_offset) {
-    fail(ErrorKind::invalid_argument, call, ": ", what,
-         " is of a Buffer or Span that was moved from. Use the one that it was moved to.");
-  }
-}
 
 inline void read_address(BufferRecord& record) {
   const VkBufferDeviceAddressInfo info{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr, record.buffer.get()};

@@ -30,6 +30,13 @@ SCORIA_DETAIL_INLINE void check_lengths(std::string_view what, std::size_t from,
   }
 }
 
+SCORIA_DETAIL_INLINE void check_not_moved_from(std::string_view call, const ByteRange& range, std::string_view what) {
+  if (range.owner == nullptr && range.offset == moved_from_offset) {
+    fail(ErrorKind::invalid_argument, call, ": ", what,
+         " is of a Buffer or Span that was moved from. Use the one that it was moved to.");
+  }
+}
+
 }  // namespace detail
 
 }  // namespace scoria
