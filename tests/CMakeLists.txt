@@ -20,8 +20,6 @@ file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
 add_library(test_precompiled OBJECT "${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp")
 target_include_directories(test_precompiled PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(test_precompiled PUBLIC scoria::scoria scoria::glsl scoria_warnings Catch2::Catch2)
-# The precompiled headers read it, so it must be the same in the tests that link scoria::fft and in the others.
-target_compile_definitions(test_precompiled PUBLIC SCORIA_FFT_COMPILED)
 target_precompile_headers(test_precompiled PRIVATE precompiled.hpp)
 if(SCORIA_PRECOMPILE_LIBRARY)
   target_precompile_headers(test_precompiled PRIVATE <scoria/scoria.hpp>)

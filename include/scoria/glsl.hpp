@@ -9,7 +9,7 @@
 #include <vector>
 
 #include <scoria/core/error.hpp>
-#include <scoria/detail/core/linkage.hpp>
+#include <scoria/detail/glsl/linkage.hpp>
 #include <scoria/pipeline/glsl_options.hpp>
 
 namespace scoria {

@@ -8,7 +8,7 @@
 #include <type_traits>
 
 #include <scoria/command/queue.hpp>
-#include <scoria/detail/core/linkage.hpp>
+#include <scoria/detail/fft/linkage.hpp>
 #include <scoria/fft/callbacks.hpp>
 #include <scoria/fft/helpers.hpp>
 #include <scoria/fft/options.hpp>

@@ -7,7 +7,7 @@
 #include <memory>
 
 #include <scoria/command/commands.hpp>
-#include <scoria/detail/core/linkage.hpp>
+#include <scoria/detail/fft/linkage.hpp>
 #include <scoria/dispatch/argument.hpp>
 #include <scoria/fft/options.hpp>
 #include <scoria/fft/tuning.hpp>

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include <scoria/core/vulkan.hpp>
-#include <scoria/detail/core/linkage.hpp>
+#include <scoria/detail/fft/linkage.hpp>
 
 namespace scoria::detail {
 

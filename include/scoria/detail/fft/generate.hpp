@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include <scoria/detail/core/linkage.hpp>
+#include <scoria/detail/fft/linkage.hpp>
 #include <scoria/detail/fft/tables.hpp>
 #include <scoria/detail/fft/tuning.hpp>
 
