@@ -87,7 +87,7 @@ class WholeReduce {
     }
     reduce(cmd, grid_for(cmd.device(), tiles), reads(job.in.span), reads(job.count),
            writes(last ? job.results : Bytes()), writes(last ? job.positions : Span<std::uint32_t>()), reads(below),
-           writes(partials), job.in.length, level, RaggedOutputs{last ? job.results.bytes() : ByteRange{}}.reached());
+           writes(partials), job.in.length, level);
   }
 
   const Combiner& combiner_;
@@ -129,8 +129,7 @@ class SegmentedReduce {
     }
     kernel(cmd, grid(segment_capacity), reads(job.in.span), reads(job.count), writes(job.results),
            writes(job.positions), reads(segments_.offset_span()), reads(segment_count), reads(pyramid), none,
-           job.in.length, segment_capacity, segments_.row_length(), top, job.in.map.words(), job.in.map.reached(),
-           RaggedOutputs{job.results.bytes()}.reached());
+           job.in.length, segment_capacity, segments_.row_length(), top, job.in.map.words(), job.in.map.reached());
   }
 
  private:

@@ -76,8 +76,7 @@ class ScanPlan {
     kernel(cmd, grid_for(cmd.device(), tiles), reads(job.in.span), writes(job.target), reads(job.count), updates(board),
            writes(job.totals), reads(job.cuts), writes(job.run_keys), writes(job.positions), initial_bits,
            job.in.length, job.flags, job.row_length, job.level, job.in.map.words(), job.in.map.reached(),
-           Reached{{&initial, 1}},
-           RaggedOutputs{job.target.bytes(), job.totals.bytes(), job.run_keys.bytes()}.reached());
+           Reached{{&initial, 1}});
   }
 
  private:

@@ -99,7 +99,7 @@ SCORIA_DETAIL_INLINE void UntypedSelect::record(Commands& cmd, const ConstBytes&
     select(cmd, grid_for(cmd.device(), look_back.tiling().tiles()), reads(in), reads(marks.flags),
            writes(only_counts ? Bytes() : out), writes(only_counts ? Span<std::uint32_t>() : options.positions),
            updates(kept), reads(options.count), updates(board), length, only_counts ? 0 : limit, arguments.words(),
-           arguments.reached(), RaggedOutputs{only_counts ? ByteRange{} : out.bytes()}.reached());
+           arguments.reached());
   };
   const Kernel& keep = kernel(false);
   const Kernel& last = kernel(partition);

@@ -12,7 +12,6 @@
 
 #include <scoria/detail/dispatch/call.hpp>
 #include <scoria/detail/dispatch/snippet_signature.hpp>
-#include <scoria/detail/dispatch/whole_words.hpp>
 #include <scoria/detail/kernel/push_number.hpp>
 #include <scoria/dispatch/argument.hpp>
 
@@ -108,14 +107,6 @@ class BoundArguments {
   /// These two are the last arguments of the kernel.
   [[nodiscard]] const std::array<std::uint32_t, Words>& words() const noexcept { return words_; }
   [[nodiscard]] Reached reached() const noexcept { return {accesses_}; }
-
-  [[nodiscard]] RaggedOutputs ragged_outputs() const {
-    RaggedOutputs ragged;
-    for (const BufferAccess& use : accesses_) {
-      if (use.access != Access::read) ragged.add(use.range);
-    }
-    return ragged;
-  }
 
  private:
   void bind_span(const Call& call, const std::string& name, const SnippetParameter& parameter, const Argument& argument,

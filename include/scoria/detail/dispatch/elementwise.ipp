@@ -33,7 +33,7 @@ SCORIA_DETAIL_INLINE void Elementwise::record(Commands& cmd, const ElementwiseOp
   const Kernel& kernel = snippet_->kernels.get(snippet_->modules[0], kernel_options);
   const auto step = cmd.step(snippet_->name);
   kernel(cmd, detail::grid_for(cmd.device(), detail::divide_up(length, threads * constants::elementwise_items)),
-         reads(options.count), length, bound.words(), bound.reached(), bound.ragged_outputs().reached());
+         reads(options.count), length, bound.words(), bound.reached());
 }
 
 }  // namespace scoria

@@ -40,7 +40,8 @@ class Dispatch {
     // A shader may reach bytes through their whole word, which it then shares with the range beside.
     const VkDeviceSize first = use.range.offset / 4 * 4;
     const VkDeviceSize size = use.range.size == 0 ? 0 : round_up(use.range.offset + use.range.size, 4) - first;
-    descriptors_.buffers.push_back({{use.range.owner, first, size}, use.access, use.stage});
+    const Access access = size != use.range.size && use.access == Access::write ? Access::read_write : use.access;
+    descriptors_.buffers.push_back({{use.range.owner, first, size}, access, use.stage});
     has_addresses_ = true;
     return use.range.address();
   }
