@@ -54,6 +54,12 @@ SCORIA_VULKAN_INCLUDE_DIR to the folder that holds vulkan/.")
     target_include_directories(scoria::common INTERFACE "${scoria_include_dir}")
   endif()
   target_compile_features(scoria::common INTERFACE cxx_std_20)
+  # Each inline function is a section, and an ordinary Windows object has too few for the definitions.
+  if(MSVC)
+    target_compile_options(scoria::common INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:/bigobj>")
+  elseif(MINGW)
+    target_compile_options(scoria::common INTERFACE "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wa,-mbig-obj>")
+  endif()
 
   _scoria_add_target(headers scoria::common)
   target_compile_definitions(scoria::headers INTERFACE SCORIA_NO_VOLK)
