@@ -17,7 +17,7 @@ SCORIA_DETAIL_INLINE Event& Event::operator=(Event other) noexcept {
   return *this;
 }
 
-SCORIA_DETAIL_INLINE void Event::wait() const { static_cast<void>(wait_for(detail::Scheduler::forever)); }
+SCORIA_DETAIL_INLINE void Event::wait() const { static_cast<void>(wait_for(detail::Scheduler::no_timeout)); }
 
 SCORIA_DETAIL_INLINE bool Event::wait_for(Timeout timeout) const {
   if (device_ && !device_->state().scheduler.wait(point_, timeout)) return false;

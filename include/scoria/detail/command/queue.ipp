@@ -69,7 +69,7 @@ SCORIA_DETAIL_INLINE Event Queue::run(const std::shared_ptr<detail::Recording>& 
                           .uses = recording->uses,
                           .held = recording,
                           .waits = options.wait_for,
-                          .signals = options.signal,
+                          .to_signal = options.signal,
                           .fence = options.fence};
   for (const Event& event : options.after) event.add_to(work.after, device_);
   detail::initialize_images(device_.state(), index_, *recording);

@@ -36,7 +36,7 @@ struct Submission {
   std::shared_ptr<void> held = {};
   TimePoints after = {};
   std::span<const SemaphorePoint> waits = {};
-  std::span<const SemaphorePoint> signals = {};
+  std::span<const SemaphorePoint> to_signal = {};
   VkFence fence = VK_NULL_HANDLE;
   /// Further structures for `VkSubmitInfo::pNext`.
   const void* next = nullptr;
@@ -47,7 +47,7 @@ struct Submission {
 /// Submits to a device's queues, orders work across them, and releases what finished work held.
 class Scheduler {
  public:
-  static constexpr std::chrono::nanoseconds forever = (std::chrono::nanoseconds::max)();
+  static constexpr std::chrono::nanoseconds no_timeout = (std::chrono::nanoseconds::max)();
   /// A host that runs further ahead of a queue waits, so that what unfinished work holds stays bounded.
   static constexpr std::uint64_t most_in_flight = 1024;
 
@@ -102,7 +102,7 @@ class Scheduler {
   }
 
   /// False if the time ran out first.
-  bool wait(TimePoint point, std::chrono::nanoseconds timeout = forever) {
+  bool wait(TimePoint point, std::chrono::nanoseconds timeout = no_timeout) {
     const bool done = reach(point, timeout);
     release_finished();
     return done;
@@ -132,7 +132,7 @@ class Scheduler {
 
   /// Waits for the queue's work, and until what that held has been released, by whichever thread.
   void drain(std::uint32_t queue) {
-    reach({queue, timelines_[queue].submitted}, forever);
+    reach({queue, timelines_[queue].submitted}, no_timeout);
     const std::lock_guard turn(releasing_);
     release_finished();
   }
@@ -157,7 +157,7 @@ class Scheduler {
     for (std::uint32_t queue = 0; queue < queue_count(); ++queue) {
       Timeline& timeline = timelines_[queue];
       if (timeline.submitted == 0) continue;
-      if (timeline.finished < timeline.submitted) sleep_until({queue, timeline.submitted}, forever);
+      if (timeline.finished < timeline.submitted) sleep_until({queue, timeline.submitted}, no_timeout);
       // The signal is not enough: Mesa's submission thread still touches the semaphores it waited on after that.
       with_host_lock(timeline.queue, vk_.vkQueueWaitIdle);
     }
@@ -209,7 +209,7 @@ class Scheduler {
     info.semaphoreCount = 1;
     info.pSemaphores = &semaphore;
     info.pValues = &point.value;
-    const bool endless = timeout >= forever - poll_;
+    const bool endless = timeout >= no_timeout - poll_;
     return vk_.vkWaitSemaphores(device_, &info, endless ? UINT64_MAX : static_cast<std::uint64_t>(timeout.count()));
   }
 
@@ -255,7 +255,7 @@ class Scheduler {
       }
     }
     wait_stages_.resize(waits_.size(), VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
-    signals_.assign(work.signals);
+    signals_.assign(work.to_signal);
     signals_.add({timelines_[point.queue].semaphore.get(), point.value});
 
     VkTimelineSemaphoreSubmitInfo values{};

@@ -32,7 +32,8 @@ class Descriptors {
 
   /// A call with too few arguments for all bindings is taken to leave out the optional ones.
   void expect(std::size_t arguments) noexcept {
-    skips_optional_ = pipeline_.optional_slots != 0 && arguments + pipeline_.optional_slots <= pipeline_.slots.size();
+    skips_optional_ =
+        pipeline_.optional_slots != 0 && arguments + pipeline_.optional_slots <= pipeline_.descriptor_slots.size();
   }
 
   /// `allowed` is the most that the argument's type permits.
@@ -102,8 +103,8 @@ class Descriptors {
 
   void finish() {
     skip_optional();
-    if (infos_.size() != pipeline_.slots.size()) {
-      const std::size_t wanted = pipeline_.slots.size() - (skips_optional_ ? pipeline_.optional_slots : 0);
+    if (infos_.size() != pipeline_.descriptor_slots.size()) {
+      const std::size_t wanted = pipeline_.descriptor_slots.size() - (skips_optional_ ? pipeline_.optional_slots : 0);
       refuse(binding_at(infos_.size()), "has no argument: the shader's bindings take ", wanted, ", but ",
              infos_.size() - skipped_, " were given.");
     }
@@ -127,7 +128,7 @@ class Descriptors {
         infos_[i].image.imageLayout = images[image++].layout;
       writes_.push_back({VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr,
                          sets_.empty() ? VK_NULL_HANDLE : sets_[binding.set], binding.binding,
-                         pipeline_.slots[i].element, 1, binding.type, is_buffer ? nullptr : &infos_[i].image,
+                         pipeline_.descriptor_slots[i].element, 1, binding.type, is_buffer ? nullptr : &infos_[i].image,
                          is_buffer ? &infos_[i].buffer : nullptr, nullptr});
     }
     if (!sets_.empty()) vk().vkUpdateDescriptorSets(cmd_.device().handle(), count(writes_), writes_.data(), 0, nullptr);
@@ -151,11 +152,11 @@ class Descriptors {
   static std::uint32_t count(const auto& items) noexcept { return static_cast<std::uint32_t>(items.size()); }
   [[nodiscard]] const DeviceFunctions& vk() const noexcept { return cmd_.device().functions(); }
   [[nodiscard]] const ShaderBinding& binding_at(std::size_t slot) const noexcept {
-    return pipeline_.reflection.bindings[pipeline_.slots[slot].binding];
+    return pipeline_.reflection.bindings[pipeline_.descriptor_slots[slot].binding];
   }
 
   void skip_optional() {
-    for (; skips_optional_ && infos_.size() < pipeline_.slots.size() && binding_at(infos_.size()).optional;
+    for (; skips_optional_ && infos_.size() < pipeline_.descriptor_slots.size() && binding_at(infos_.size()).optional;
          ++skipped_) {
       infos_.push_back({.buffer = {}});
     }
@@ -177,9 +178,9 @@ class Descriptors {
 
   [[nodiscard]] const ShaderBinding& next_binding() {
     skip_optional();
-    if (infos_.size() == pipeline_.slots.size()) {
+    if (infos_.size() == pipeline_.descriptor_slots.size()) {
       pipeline_.refuse(ErrorKind::invalid_argument, "argument ", argument,
-                       " has no binding left: the shader's bindings take ", pipeline_.slots.size(),
+                       " has no binding left: the shader's bindings take ", pipeline_.descriptor_slots.size(),
                        ". To pass a buffer by address, use reads, writes or updates.");
     }
     return binding_at(infos_.size());

@@ -55,7 +55,7 @@ class Pipeline {
   Reflection reflection;
   PushLayout push_layout;
   std::vector<Set> sets;
-  std::vector<Slot> slots;
+  std::vector<Slot> descriptor_slots;
   /// How many of them a call may leave out.
   std::size_t optional_slots = 0;
   bool pushes_descriptors = false;
@@ -79,7 +79,7 @@ class Pipeline {
   void list_slots() {
     for (std::uint32_t binding = 0; binding < reflection.bindings.size(); ++binding) {
       for (std::uint32_t element = 0; element < reflection.bindings[binding].count; ++element)
-        slots.push_back({binding, element});
+        descriptor_slots.push_back({binding, element});
       optional_slots += reflection.bindings[binding].optional ? reflection.bindings[binding].count : 0;
     }
     // Another storage buffer of the call stands in for them.
@@ -91,7 +91,7 @@ class Pipeline {
 
   void create_layout(const DeviceState& device) {
     sets.resize(reflection.bindings.empty() ? 0 : reflection.bindings.back().set + 1);
-    pushes_descriptors = sets.size() == 1 && slots.size() <= most_pushed &&
+    pushes_descriptors = sets.size() == 1 && descriptor_slots.size() <= most_pushed &&
                          contains(device.extensions, VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME);
     const VkDescriptorSetLayoutCreateFlags flags =
         pushes_descriptors ? VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR : 0;
