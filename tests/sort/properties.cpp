@@ -360,7 +360,10 @@ TEST_CASE("A tile whose keys crowd into one bin, and tie in their marks, sorts")
 
 TEST_CASE("The device's own tuning sorts at every boundary") {
   const Gpu gpu;
-  Trials run(gpu, u32_pairs, sort_tuning(gpu.device, 4, 4));
+  SortTuning tuning = sort_tuning(gpu.device, 4, 4);
+  // A CPU would merge every size.
+  tuning.merge_up_to = std::min(tuning.merge_up_to, 1U << 16U);
+  Trials run(gpu, u32_pairs, tuning);
   run.boundaries(run.size_for(1));
   CHECK(run({.size = run.size_for(1), .spread = Spread::groups}).passes > 0);
   CHECK(run({.size = 300'000, .end_bit = 16}).sweeps == 2);
