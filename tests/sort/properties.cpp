@@ -125,6 +125,8 @@ TEST_CASE("Passes and sweeps sort with subgroups of any size", "[subgroups]") {
   for (const Spread spread : {Spread::uniform, Spread::few_values, Spread::zipf, Spread::nearly_sorted}) {
     CHECK(run({.size = 3900, .spread = spread}).sweeps > 0);
     if (path == SortPath::ballot_sweep) CHECK(run({.size = 4100, .spread = spread}).passes == 3);
+    // Only the warps with empty rows rank by ballots then.
+    if (path == SortPath::atomic_sweep && spread == Spread::uniform) CHECK(run({.size = 4100}).passes == 3);
   }
 }
 

@@ -262,6 +262,7 @@ class SortKernels {
     options.full_subgroups = uses_subgroups && sized && device_.has(Feature::full_subgroups);
     const bool ranks = which == SortKernel::partition || which == SortKernel::sweep || which == SortKernel::short_sweep;
     set(options, sort_layout::lanes_id, tuning_.lanes);
+    set(options, sort_layout::lanes_in_step_id, info.driver_id == VK_DRIVER_ID_MESA_LLVMPIPE);
     set(options, sort_layout::verify_subgroups_id, !has_certain_subgroups());
     set(options, sort_layout::staged_words_id, sort_staged_words(tile(which), ranks ? tuning_.lanes : 0));
     set(options, sort_layout::trusts_atomics_id, tuning_.path == SortPath::atomic_sweep);

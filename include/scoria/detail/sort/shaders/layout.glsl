@@ -27,6 +27,7 @@ SCORIA_DETAIL_CONSTANT uint fault_silent_tiles_id = 15;
 SCORIA_DETAIL_CONSTANT uint needs_tickets_id = 16;
 SCORIA_DETAIL_CONSTANT uint histogram_copies_id = 17;
 SCORIA_DETAIL_CONSTANT uint taper_id = 18;
+SCORIA_DETAIL_CONSTANT uint lanes_in_step_id = 19;
 
 // What sort_finish.comp works on. The first two need no plan.
 

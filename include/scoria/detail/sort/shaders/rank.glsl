@@ -58,6 +58,18 @@ void rank_by_comparing() {
 
 #ifndef NO_SUBGROUPS
 
+// Lavapipe 26 takes a subgroup's barrier for the workgroup's, so warps that rank in different ways would fall out of
+// step. Its lanes never do.
+layout(constant_id = lanes_in_step_id) const bool LANES_IN_STEP = false;
+
+void warp_barrier() {
+  if (LANES_IN_STEP) {
+    subgroupMemoryBarrierShared();
+  } else {
+    subgroupBarrier();
+  }
+}
+
 // Drivers do not notice that most of a ballot is zero.
 uint lanes_in(uvec4 ballot) { return LANES <= 32 ? bitCount(ballot.x) : subgroupBallotBitCount(ballot); }
 
@@ -96,12 +108,12 @@ void rank_row_by_ballots(const uint row) {
   const uint earlier = lanes_in(peers & earlier_lanes());
   const uint rank = counter(bucket_in(own_slot)) + earlier;
   const uvec4 later = peers & later_lanes();
-  subgroupBarrier();
+  warp_barrier();
   if (LANES <= 32 ? later.x == 0 : lanes_in(later) == 0) {
     if (SHARERS == 1) staged[counter_word(bucket_in(own_slot))] = rank + 1;
     if (SHARERS != 1) raise(bucket_in(own_slot), earlier + 1);
   }
-  subgroupBarrier();
+  warp_barrier();
   slots[row] = own_slot | rank;
 }
 
@@ -116,7 +128,7 @@ void rank_by_atomics() {
   EACH_ROW(row) {
     [[unroll]] for (uint turn = 0; turn < (FAULT_LANE_ORDER ? 2 : 1); ++turn) {
       if (!FAULT_LANE_ORDER || lane % 2 != turn) slots[row] += raise(bucket_in(slots[row]), one);
-      if (FAULT_LANE_ORDER) subgroupBarrier();
+      if (FAULT_LANE_ORDER) warp_barrier();
     }
   }
 }
@@ -160,7 +172,7 @@ void rank_around(uint frequent) {
 void clear_own_counters() {
   if (SHARERS == 1 && trust_subgroups) {
     [[unroll]] for (uint k = 0; k < BUCKETS / LANES; ++k) staged[counter_word(k * LANES + lane)] = 0;
-    subgroupBarrier();
+    warp_barrier();
   } else {
     clear_counters();
     barrier();
