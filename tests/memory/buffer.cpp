@@ -7,6 +7,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 
+#include <scoria/detail/memory/buffer_record.hpp>
 #include <scoria/detail/memory/free_list.hpp>
 #include <scoria/memory/pool.hpp>
 
@@ -120,6 +121,35 @@ TEST_CASE("The pool keeps at most a quarter of the memory that there is in empty
   const std::uint64_t allocations = fake.calls("vkAllocateMemory");
   buffers.emplace_back(gpu.device, 10 * mebibyte);
   CHECK(fake.calls("vkAllocateMemory") == allocations);
+}
+
+TEST_CASE("Device memory goes on into the host's heaps on an integrated GPU, and on no other") {
+  const bool integrated = GENERATE(true, false);
+  FakeDriver fake(FakeDevice{
+      .type = integrated ? VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU : VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU,
+      .hidden_extensions = {VK_EXT_MEMORY_BUDGET_EXTENSION_NAME},
+      .memory_types = {
+          {visible | coherent | cached, 32 * mebibyte}, {visible | coherent, 64 * mebibyte}, {local, 8 * mebibyte}}});
+  Gpu gpu(fake);
+  const auto properties = [](const Buffer<std::uint32_t>& buffer) {
+    return buffer.bytes().owner->record->allocation.get().properties;
+  };
+  const auto make = [&] { return Buffer<std::uint32_t>(gpu.device, 6 * mebibyte / 4); };
+  const Buffer<std::uint32_t> first = make();
+  CHECK(properties(first) == local);
+  CHECK(MemoryPool(gpu.device).budget().budget_bytes == (integrated ? 104 : 8) * mebibyte);
+  if (!integrated) {
+    CHECK(refuses(make, ErrorKind::out_of_memory));
+    return;
+  }
+  CHECK(properties(make()) == (visible | coherent));
+  const std::uint64_t allocations = fake.calls("vkAllocateMemory");
+  const Buffer<std::uint32_t> second = make();
+  CHECK(fake.calls("vkAllocateMemory") == allocations);
+  CHECK(MemoryPool(gpu.device).budget().used_bytes == 12 * mebibyte);
+  gpu.queue.upload(counting(100), second.subspan(0, 100));
+  gpu.queue.submit([&](Commands& cmd) { cmd.copy(second.subspan(0, 100), first.subspan(0, 100)); });
+  CHECK(gpu.queue.download(first.subspan(0, 100)) == counting(100));
 }
 
 TEST_CASE("Memory that only unfinished work holds is waited for, not reported as full") {

@@ -18,7 +18,8 @@ class MemoryPool {
 
   [[nodiscard]] MemoryStatistics statistics() const;
 
-  /// Of the heap that serves `memory`, now. Without VK_EXT_memory_budget: the heap's size and this pool's blocks in it.
+  /// Of the heap that serves `memory`, now; an integrated GPU's device memory is all its heaps. Without
+  /// VK_EXT_memory_budget: their size and this pool's blocks in them.
   [[nodiscard]] MemoryBudget budget(Memory memory = Memory::device) const;
 
   /// Returns unused blocks to the driver.

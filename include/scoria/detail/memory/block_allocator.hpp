@@ -7,19 +7,22 @@
 #include <cstdint>
 #include <list>
 #include <mutex>
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include <scoria/detail/core/size.hpp>
 #include <scoria/detail/device/state.hpp>
 #include <scoria/detail/memory/free_list.hpp>
+#include <scoria/detail/memory/needed_properties.hpp>
 #include <scoria/memory/statistics.hpp>
 
 namespace scoria::detail {
 
 /// The memory types that can serve `request`, best first.
-[[nodiscard]] inline std::vector<std::uint32_t> rank_memory_types(const VkPhysicalDeviceMemoryProperties& memory,
+[[nodiscard]] inline std::vector<std::uint32_t> rank_memory_types(const DeviceInfo& device,
                                                                   const AllocationRequest& request) {
+  const VkPhysicalDeviceMemoryProperties& memory = device.memory;
   constexpr VkMemoryPropertyFlags understood =
       VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT |
       VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
@@ -28,18 +31,17 @@ namespace scoria::detail {
       return (memory.memoryTypes[type].propertyFlags & flag) != 0 ? 1 : 0;
     };
     const int local = has(VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
-    if (request.memory == Memory::device) return 2 * local - has(VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT);
     const int cached = has(VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
+    // A GPU reads the host's cached memory through the CPU's caches, which is slower.
+    if (request.memory == Memory::device) return local != 0 ? 2 - has(VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT) : -cached;
     return (request.memory == Memory::readback ? 8 : 1) * cached - 4 * local +
            2 * has(VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
   };
-  // Device memory does not spill into the host's: kernels would slow down fiftyfold without a word.
-  const VkMemoryPropertyFlags needed =
-      request.memory == Memory::device ? VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT : VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
+  const VkMemoryPropertyFlags needed = needed_properties(request.memory, device.type == DeviceType::integrated_gpu);
   std::vector<std::uint32_t> types;
   for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
     const VkMemoryPropertyFlags flags = memory.memoryTypes[type].propertyFlags;
-    if ((request.requirements.memoryTypeBits >> type & 1U) != 0 && (flags & needed) != 0 &&
+    if ((request.requirements.memoryTypeBits >> type & 1U) != 0 && (flags & needed) == needed &&
         (flags & ~understood) == 0) {
       types.push_back(type);
     }
@@ -60,11 +62,15 @@ class BlockAllocator final : public Allocator {
 
   [[nodiscard]] Allocation allocate(const AllocationRequest& request) override {
     const std::lock_guard lock(mutex_);
-    const std::vector<std::uint32_t> types = rank_memory_types(device_.info().memory, request);
+    const std::vector<std::uint32_t> types = rank_memory_types(device_.info(), request);
     if (types.empty()) fail(ErrorKind::unsupported, "The device has no memory type for this resource and use.");
+    // Every type of device memory is fast, and asking a full heap again would cost the other heaps' empty blocks.
+    for (std::size_t i = 0; request.memory == Memory::device && i < types.size(); ++i) {
+      if (const std::optional<Allocation> found = cut_from_blocks(piece_for(types[i], request))) return *found;
+    }
     for (std::size_t i = 0;; ++i) {
       try {
-        return allocate_from(types[i], request);
+        return allocate_piece(piece_for(types[i], request));
       } catch (const Error& error) {
         if (error.kind() != ErrorKind::out_of_memory || i + 1 == types.size()) throw;
       }
@@ -105,6 +111,12 @@ class BlockAllocator final : public Allocator {
     bool image;
     bool mapped;
     friend bool operator==(const Kind&, const Kind&) = default;
+  };
+
+  struct Piece {
+    Kind kind;
+    VkDeviceSize bytes;
+    VkDeviceSize alignment;
   };
 
   struct Block {
@@ -155,26 +167,38 @@ class BlockAllocator final : public Allocator {
     }
   }
 
-  Allocation allocate_from(std::uint32_t type, const AllocationRequest& request) {
+  [[nodiscard]] VkMemoryPropertyFlags properties_of(Kind kind) const noexcept {
+    return device_.info().memory.memoryTypes[kind.type].propertyFlags;
+  }
+
+  [[nodiscard]] Piece piece_for(std::uint32_t type, const AllocationRequest& request) const {
     const Kind kind{type, request.image, request.memory != Memory::device};
-    const VkMemoryPropertyFlags properties = device_.info().memory.memoryTypes[type].propertyFlags;
-    const bool needs_flush = kind.mapped && (properties & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT) == 0;
-    const VkDeviceSize atom = needs_flush ? device_.info().limits.nonCoherentAtomSize : 1;
+    const bool needs_flush = kind.mapped && (properties_of(kind) & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT) == 0;
     // 256 bytes: whole cache lines, and any offset alignment that Vulkan can ask for.
-    const VkDeviceSize alignment = (std::max)({request.requirements.alignment, atom, VkDeviceSize{256}});
-    const VkDeviceSize bytes = round_up(request.requirements.size, (std::max)(atom, VkDeviceSize{256}));
-    const auto cut = [&](Block& block, VkDeviceSize offset) {
-      ++allocations_;
-      return Allocation{block.memory.get(), offset, bytes, kind.mapped ? block.mapped + offset : nullptr,
-                        properties,         &block};
-    };
+    const auto unit = (std::max<VkDeviceSize>)(needs_flush ? device_.info().limits.nonCoherentAtomSize : 1, 256);
+    return {kind, round_up(request.requirements.size, unit), (std::max)(request.requirements.alignment, unit)};
+  }
+
+  Allocation cut(Block& block, VkDeviceSize offset, VkDeviceSize bytes) noexcept {
+    ++allocations_;
+    std::byte* mapped = block.kind.mapped ? block.mapped + offset : nullptr;
+    return {block.memory.get(), offset, bytes, mapped, properties_of(block.kind), &block};
+  }
+
+  std::optional<Allocation> cut_from_blocks(const Piece& piece) {
     for (Block& block : blocks_) {
       // A small resource must not pin a block that was made for a large one.
-      if (block.kind != kind || (block.space.size() > largest_shared_block && block.space.size() / 8 > bytes)) continue;
-      if (const auto offset = block.space.take(bytes, alignment)) return cut(block, *offset);
+      const bool too_large = block.space.size() > largest_shared_block && block.space.size() / 8 > piece.bytes;
+      if (block.kind != piece.kind || too_large) continue;
+      if (const auto offset = block.space.take(piece.bytes, piece.alignment)) return cut(block, *offset, piece.bytes);
     }
-    Block& block = grow(kind, bytes);
-    return cut(block, block.space.take(bytes, alignment).value());
+    return std::nullopt;
+  }
+
+  Allocation allocate_piece(const Piece& piece) {
+    if (const std::optional<Allocation> found = cut_from_blocks(piece)) return *found;
+    Block& block = grow(piece.kind, piece.bytes);
+    return cut(block, block.space.take(piece.bytes, piece.alignment).value(), piece.bytes);
   }
 
   /// Blocks double with what is in use, so that small programs stay small and large ones make few allocations.
