@@ -23,7 +23,7 @@ class CudaSemaphore {
   explicit CudaSemaphore(const Device& device) : device_(device) {
     const detail::CudaScope scope(device, "CudaSemaphore");
     create();
-    import_to_cuda();
+    import_to_cuda(scope);
   }
   CudaSemaphore(const CudaSemaphore&) = delete;
   CudaSemaphore& operator=(const CudaSemaphore&) = delete;
@@ -60,7 +60,7 @@ class CudaSemaphore {
     semaphore_ = state.create(state.vk.vkCreateSemaphore, state.vk.vkDestroySemaphore, info, "vkCreateSemaphore");
   }
 
-  void import_to_cuda() {
+  void import_to_cuda(const detail::CudaScope& scope) {
     cudaExternalSemaphoreHandleDesc description{};
     description.type = cudaExternalSemaphoreHandleTypeTimelineSemaphoreFd;
     const VkSemaphoreGetFdInfoKHR request{VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR, nullptr, handle(),
@@ -71,7 +71,7 @@ class CudaSemaphore {
     const cudaError_t result = cudaImportExternalSemaphore(&imported, &description);
     if (result != cudaSuccess) close(description.handle.fd);  // On success it is CUDA's.
     detail::check_cuda(result, "cudaImportExternalSemaphore");
-    imported_.reset(imported);
+    imported_ = {imported, {scope.index()}};
   }
 
   Device device_;

@@ -65,7 +65,7 @@ struct CudaMapping {
 }
 
 [[nodiscard]] inline std::unique_ptr<CudaMapping> map_in_cuda(const DeviceState& device, VkDeviceMemory memory,
-                                                              VkDeviceSize bytes) {
+                                                              VkDeviceSize bytes, const CudaScope& scope) {
   auto mapping = std::make_unique<CudaMapping>();
   cudaExternalMemoryHandleDesc handle{};
   handle.type = cudaExternalMemoryHandleTypeOpaqueFd;
@@ -79,13 +79,13 @@ struct CudaMapping {
   const cudaError_t result = cudaImportExternalMemory(&imported, &handle);
   if (result != cudaSuccess) close(handle.handle.fd);  // On success it is CUDA's.
   check_cuda(result, "cudaImportExternalMemory");
-  mapping->memory.reset(imported);
+  mapping->memory = {imported, {scope.index()}};
 
   cudaExternalMemoryBufferDesc whole{};
   whole.size = bytes;
   void* data = nullptr;
   check_cuda(cudaExternalMemoryGetMappedBuffer(&data, imported, &whole), "cudaExternalMemoryGetMappedBuffer");
-  mapping->data.reset(data);
+  mapping->data = {data, {scope.index()}};
   return mapping;
 }
 
@@ -116,7 +116,7 @@ class CudaBuffer : public Buffer<T> {
     VkMemoryRequirements needs{};
     state.vk.vkGetBufferMemoryRequirements(device.handle(), buffer.get(), &needs);
     detail::Handle<VkDeviceMemory> memory = detail::bind_exportable_memory(state, buffer.get(), needs);
-    mapping_ = detail::map_in_cuda(state, memory.get(), needs.size);
+    mapping_ = detail::map_in_cuda(state, memory.get(), needs.size, scope);
 
     Buffer<T>& base = *this;
     base = Buffer<T>::wrap(device, buffer.get(), count, {.usage = usage, .concurrent = true, .name = options.name});

@@ -1,5 +1,9 @@
 #pragma once
 
+#if defined(_WIN32)
+#error "Scoria shares memory with CUDA through file descriptors, which Windows does not have."
+#endif
+
 #include <array>
 #include <cstring>
 #include <memory>
@@ -10,11 +14,8 @@
 
 #include <scoria/detail/core/names.hpp>
 #include <scoria/detail/device/state.hpp>
+#include <scoria/detail/interop/cuda_context.hpp>
 #include <scoria/device/device.hpp>
-
-#if defined(_WIN32)
-#error "Scoria shares memory with CUDA through file descriptors, which Windows does not have."
-#endif
 
 namespace scoria {
 namespace detail {
@@ -82,28 +83,36 @@ namespace detail {
 /// Makes the GPU of `device` CUDA's current one while it lives: imports land on the current device.
 class CudaScope {
  public:
-  CudaScope(const Device& device, std::string_view user) {
+  CudaScope(const Device& device, std::string_view user) : index_(index_of(device, user)) {
+    check_cuda(cudaSetDevice(index_), "cudaSetDevice");
+  }
+
+  [[nodiscard]] int index() const noexcept { return index_; }
+
+ private:
+  static int index_of(const Device& device, std::string_view user) {
     for (const char* name : cuda_extensions) {
       if (!device.has_extension(name)) {
         fail(ErrorKind::unsupported, user, " needs ", name, ", which is not enabled on \"", device.info().name,
              "\". Make the Device with scoria::device_for_cuda, or with the options scoria::with_cuda().");
       }
     }
-    const int wanted = cuda_device_of(device.physical_device());
-    check_cuda(cudaGetDevice(&previous_), "cudaGetDevice");
-    check_cuda(cudaSetDevice(wanted), "cudaSetDevice");
+    return cuda_device_of(device.physical_device());
   }
-  CudaScope(const CudaScope&) = delete;
-  CudaScope& operator=(const CudaScope&) = delete;
-  ~CudaScope() { cudaSetDevice(previous_); }
 
- private:
-  int previous_ = 0;
+  int index_;
+  KeptCudaContext previous_;
 };
 
+/// Releases on the object's own GPU. On a thread without a context, the runtime would start one on GPU 0.
 template <auto Destroy>
 struct CudaDeleter {
-  void operator()(auto* object) const noexcept { Destroy(object); }
+  int index = 0;
+
+  void operator()(auto* object) const noexcept {
+    const KeptCudaContext previous;
+    if (cudaSetDevice(index) == cudaSuccess) Destroy(object);
+  }
 };
 
 /// A CUDA handle, which is a pointer, that is released by `Destroy`.
