@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
 
 #include <scoria/scoria.hpp>
 
@@ -23,8 +24,8 @@ using namespace scoria::test;
 /// A host with a VmaAllocator. The device of `gpu` stands in for the host's own.
 class VmaHost {
  public:
-  explicit VmaHost(const Gpu& gpu, VkDeviceSize heap_limit = VK_WHOLE_SIZE) : gpu_(gpu) {
-    VmaVulkanFunctions functions{};
+  explicit VmaHost(const Gpu& gpu, VkDeviceSize heap_limit = VK_WHOLE_SIZE, VmaVulkanFunctions functions = {})
+      : gpu_(gpu) {
     functions.vkGetInstanceProcAddr = gpu.instance.functions().vkGetInstanceProcAddr;
     functions.vkGetDeviceProcAddr = gpu.instance.functions().vkGetDeviceProcAddr;
     const std::vector<VkDeviceSize> limits(VK_MAX_MEMORY_HEAPS, heap_limit);
@@ -108,6 +109,34 @@ TEST_CASE("the host's VMA budget binds Scoria, which goes on after a refusal", "
   CHECK(refuses([&] { return Buffer<std::byte>(device, 32U << 20U); }, ErrorKind::out_of_memory, {"VmaAllocator"}));
   const Buffer<std::byte> small(device, 1000);
   CHECK(host.statistics().allocationCount == 1);
+}
+
+TEST_CASE("VMA binds what it allocates", "[vma]") {
+  const Gpu gpu;
+  VmaVulkanFunctions functions{};
+  functions.vkBindBufferMemory = [](auto... /*all*/) { return VK_ERROR_UNKNOWN; };
+  functions.vkBindImageMemory = [](auto... /*all*/) { return VK_ERROR_UNKNOWN; };
+  const VmaHost host(gpu, VK_WHOLE_SIZE, functions);
+  const Device device = host.wrap();
+  CHECK(refuses([&] { return Buffer<float>(device, 4); }, ErrorKind::vulkan, {"vmaBindBufferMemory"}));
+  CHECK(refuses([&] { return Image<float, 2>(device, {4, 4}); }, ErrorKind::vulkan, {"vmaBindImageMemory"}));
+}
+
+TEST_CASE("VMA gives the host's memory as device memory only on an integrated GPU", "[vma]") {
+  const bool integrated = GENERATE(true, false);
+  FakeDriver fake(
+      FakeDevice{.type = integrated ? VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU : VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU,
+                 .memory_types = {{VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 1U << 20U},
+                                  {VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT}}});
+  const Gpu gpu(fake);
+  const VmaHost host(gpu, 64U << 20U);
+  const Device device = host.wrap();
+  const auto make = [&] { return Buffer<std::byte>(device, 2U << 20U); };
+  if (integrated) {
+    CHECK_NOTHROW(make());
+  } else {
+    CHECK(refuses(make, ErrorKind::out_of_memory, {"VmaAllocator"}));
+  }
 }
 
 TEST_CASE("a null VmaAllocator is refused", "[vma]") {

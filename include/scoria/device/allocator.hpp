@@ -40,6 +40,13 @@ class Allocator {
   /// mapped; if it is not coherent, offset and size must be multiples of `nonCoherentAtomSize`.
   [[nodiscard]] virtual Allocation allocate(const AllocationRequest& request) = 0;
   virtual void free(const Allocation& allocation) noexcept = 0;
+
+  /// An allocator that must bind its memory itself, as under a lock of its own, does so here and returns true, or
+  /// throws Error. False leaves it to Scoria. An image may start at an `offset` into the allocation.
+  [[nodiscard]] virtual bool bind_buffer(const Allocation& /*allocation*/, VkBuffer /*buffer*/) { return false; }
+  [[nodiscard]] virtual bool bind_image(const Allocation& /*allocation*/, VkImage /*image*/, VkDeviceSize /*offset*/) {
+    return false;
+  }
 };
 
 }  // namespace scoria

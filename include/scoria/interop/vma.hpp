@@ -5,6 +5,7 @@
 #include <memory>
 
 #include <scoria/detail/core/size.hpp>
+#include <scoria/detail/memory/needed_properties.hpp>
 #include <scoria/device/allocator.hpp>
 
 // After Scoria's headers, which decide whether Vulkan's prototypes are declared.
@@ -23,6 +24,7 @@ class VmaAdapter final : public Allocator {
     const VkPhysicalDeviceProperties* properties = nullptr;
     vmaGetPhysicalDeviceProperties(vma, &properties);
     atom_ = properties->limits.nonCoherentAtomSize;
+    is_integrated_gpu_ = properties->deviceType == VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU;
   }
 
   [[nodiscard]] Allocation allocate(const AllocationRequest& request) override {
@@ -42,20 +44,33 @@ class VmaAdapter final : public Allocator {
     return result;
   }
 
-  void free(const Allocation& allocation) noexcept override {
-    vmaFreeMemory(vma_, static_cast<VmaAllocation>(allocation.token));
+  void free(const Allocation& allocation) noexcept override { vmaFreeMemory(vma_, token_of(allocation)); }
+
+  // VMA binds under the lock with which it maps the same block for the host's other threads.
+  [[nodiscard]] bool bind_buffer(const Allocation& allocation, VkBuffer buffer) override {
+    check(vmaBindBufferMemory(vma_, token_of(allocation), buffer), "vmaBindBufferMemory");
+    return true;
+  }
+
+  [[nodiscard]] bool bind_image(const Allocation& allocation, VkImage image, VkDeviceSize offset) override {
+    check(vmaBindImageMemory2(vma_, token_of(allocation), offset, image, nullptr), "vmaBindImageMemory2");
+    return true;
   }
 
  private:
+  static VmaAllocation token_of(const Allocation& allocation) noexcept {
+    return static_cast<VmaAllocation>(allocation.token);
+  }
+
   // VMA_MEMORY_USAGE_AUTO would need the buffer's or image's create info, so the properties are spelt out.
-  static VmaAllocationCreateInfo wishes_for(Memory memory) noexcept {
+  [[nodiscard]] VmaAllocationCreateInfo wishes_for(Memory memory) const noexcept {
     VmaAllocationCreateInfo info{};
+    info.requiredFlags = needed_properties(memory, is_integrated_gpu_);
     if (memory == Memory::device) {
       info.preferredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
       return info;
     }
     info.flags = VMA_ALLOCATION_CREATE_MAPPED_BIT;
-    info.requiredFlags = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
     info.preferredFlags =
         memory == Memory::upload ? VK_MEMORY_PROPERTY_HOST_COHERENT_BIT : VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
     return info;
@@ -63,6 +78,7 @@ class VmaAdapter final : public Allocator {
 
   VmaAllocator vma_;
   VkDeviceSize atom_ = 1;
+  bool is_integrated_gpu_ = false;
 };
 
 }  // namespace detail

@@ -104,8 +104,10 @@ inline void read_address(BufferRecord& record) {
   record->buffer = device.create(device.vk.vkCreateBuffer, device.vk.vkDestroyBuffer, info, "vkCreateBuffer");
   record->allocation = allocate_for(*record, options.memory);
   const Allocation& memory = record->allocation.get();
-  check(device.vk.vkBindBufferMemory(device.handle.get(), record->buffer.get(), memory.memory, memory.offset),
-        "vkBindBufferMemory");
+  if (!device.allocator->bind_buffer(memory, record->buffer.get())) {
+    check(device.vk.vkBindBufferMemory(device.handle.get(), record->buffer.get(), memory.memory, memory.offset),
+          "vkBindBufferMemory");
+  }
   read_address(*record);
   device.set_name(VK_OBJECT_TYPE_BUFFER, record->buffer.get(), options.name);
   return record;

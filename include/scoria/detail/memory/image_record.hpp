@@ -204,6 +204,7 @@ inline void check_support(const ImageRecord& image, const VkImageCreateInfo& inf
 inline void bind_memory(ImageRecord& image, std::shared_ptr<OwnedAllocation> allocation, VkDeviceSize offset = 0) {
   image.allocation = std::move(allocation);
   const Allocation& memory = image.allocation->get();
+  if (image.device->allocator->bind_image(memory, image.image.get(), offset)) return;
   check(image.device->vk.vkBindImageMemory(image.device->handle.get(), image.image.get(), memory.memory,
                                            memory.offset + offset),
         "vkBindImageMemory");
