@@ -110,6 +110,9 @@ inline void check_host_queue(const DeviceInfo& info, const HostQueue& queue) {
   if (info.api_version < VK_API_VERSION_1_2) {
     fail(ErrorKind::unsupported, "The host's device \"", info.name, "\" is older than Vulkan 1.2.");
   }
+  if (is_old_moltenvk(info)) {
+    fail(ErrorKind::unsupported, "The host's device \"", info.name, "\" ", shortcomings(info, {}), ".");
+  }
   for (const FeatureRow& row : feature_table) {
     if (baseline_features.contains(row.feature) && !(host.features.contains(row.feature) && info.has(row.feature))) {
       fail(ErrorKind::unsupported, "The host's device lacks Feature::", row.name,

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <charconv>
 #include <cstddef>
-#include <cstdlib>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include <scoria/detail/core/environment.hpp>
 #include <scoria/detail/core/names.hpp>
 #include <scoria/device/options.hpp>
 #include <scoria/device/physical_device.hpp>
@@ -20,9 +20,21 @@ namespace scoria::detail {
   return family.queueCount > 0 && (family.queueFlags & VK_QUEUE_COMPUTE_BIT) != 0;
 }
 
+/// Before 1.4.0, MoltenVK cannot size a shared array by the workgroup, as most of Scoria's kernels do.
+[[nodiscard]] inline bool is_old_moltenvk(const DeviceInfo& info) noexcept {
+  if (info.driver_id != VK_DRIVER_ID_MOLTENVK) return false;
+  const char* end = info.driver_version.data() + info.driver_version.size();
+  std::pair<unsigned, unsigned> version;
+  const auto [dot, error] = std::from_chars(info.driver_version.data(), end, version.first);
+  if (error != std::errc{} || dot == end) return false;
+  std::from_chars(dot + 1, end, version.second);
+  return version < std::pair(1U, 4U);
+}
+
 /// Why the device does not fit; empty if it does.
 [[nodiscard]] inline std::string shortcomings(const DeviceInfo& info, const DeviceOptions& options) {
   if (info.api_version < VK_API_VERSION_1_2) return "needs Vulkan 1.2";
+  if (is_old_moltenvk(info)) return "needs MoltenVK 1.4.0 or later, not " + info.driver_version;
   std::string missing;
   const auto lack = [&](const auto&... parts) { missing += concat(missing.empty() ? "needs " : ", ", parts...); };
   if (std::none_of(info.queue_families.begin(), info.queue_families.end(), can_compute)) lack("a compute queue");
@@ -55,8 +67,7 @@ struct DeviceFilter {
 [[nodiscard]] inline DeviceFilter device_filter(const DeviceOptions& options, std::size_t device_count) {
   if (options.index) return {options.index, options.name, concat("DeviceOptions::index ", *options.index)};
   if (!options.name.empty()) return {{}, options.name, concat("DeviceOptions::name \"", options.name, "\"")};
-  const char* variable = std::getenv("SCORIA_DEVICE");
-  std::string_view text = variable != nullptr ? variable : "";
+  std::string_view text = environment_text("SCORIA_DEVICE");
   text.remove_prefix((std::min)(text.find_first_not_of(" \t\r\n"), text.size()));
   text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
   const std::string source = concat("SCORIA_DEVICE=", text);

@@ -11,6 +11,7 @@
 #include <scoria/detail/pipeline/push_layout.hpp>
 #include <scoria/detail/pipeline/shader_checks.hpp>
 #include <scoria/detail/pipeline/spirv_rewrite.hpp>
+#include <scoria/detail/pipeline/spirv_wide_multiply.hpp>
 #include <scoria/pipeline/reflection.hpp>
 
 namespace scoria::detail {
@@ -33,7 +34,7 @@ class Pipeline {
       : name(options.name), reflection(checked_interface(device, words, options)), push_layout(reflection) {
     list_slots();
     create_layout(device);
-    create_pipeline(device, spv::module_for_driver(words), options);
+    create_pipeline(device, module_for(device, words), options);
   }
 
   template <class... Parts>
@@ -74,6 +75,13 @@ class Pipeline {
     }
     ShaderChecks(device, shader, options).run();
     return shader;
+  }
+
+  static std::vector<std::uint32_t> module_for(const DeviceState& device, std::span<const std::uint32_t> words) {
+    std::vector<std::uint32_t> plain = spv::module_for_driver(words);
+    const bool widens = device.info().driver_id == VK_DRIVER_ID_MOLTENVK && device.features.contains(Feature::int64);
+    if (widens) return spv::WideMultiplier::rewrite(plain);
+    return plain;
   }
 
   void list_slots() {

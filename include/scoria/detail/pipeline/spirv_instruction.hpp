@@ -24,9 +24,10 @@ enum class Op : std::uint16_t {
   spec_constant_composite = 51, spec_constant_op = 52, function = 54, function_end = 56, function_call = 57,
   variable = 59, image_texel_pointer = 60, load = 61, store = 62, copy_memory = 63, access_chain = 65,
   in_bounds_access_chain = 66, ptr_access_chain = 67, array_length = 68, decorate = 71, member_decorate = 72,
-  decoration_group = 73, composite_extract = 81, copy_object = 83, image_read = 98, image_write = 99,
-  u_convert = 113, s_convert = 114, s_negate = 126,
+  decoration_group = 73, composite_construct = 80, composite_extract = 81, copy_object = 83, image_read = 98,
+  image_write = 99, u_convert = 113, s_convert = 114, s_negate = 126,
   i_add = 128, i_sub = 130, i_mul = 132, u_div = 134, s_div = 135, u_mod = 137, s_rem = 138, s_mod = 139,
+  u_mul_extended = 151,
   logical_equal = 164, logical_not_equal = 165, logical_or = 166, logical_and = 167, logical_not = 168, select = 169,
   i_equal = 170, i_not_equal = 171, u_greater = 172, s_greater = 173, u_greater_equal = 174, s_greater_equal = 175,
   u_less = 176, s_less = 177, u_less_equal = 178, s_less_equal = 179, shift_right_logical = 194,
@@ -51,6 +52,7 @@ inline constexpr std::uint32_t model_compute = 5;
 inline constexpr std::uint32_t mode_local_size = 17;
 inline constexpr std::uint32_t mode_local_size_id = 38;
 inline constexpr std::uint32_t built_in_workgroup_size = 25;
+inline constexpr std::uint32_t capability_int64 = 11;
 inline constexpr std::uint32_t capability_read_without_format = 55;
 inline constexpr std::uint32_t capability_write_without_format = 56;
 inline constexpr std::uint32_t dim_3d = 2;
