@@ -10,7 +10,7 @@ configure_package_config_file(cmake/scoria-config.cmake.in package/scoria-config
   NO_CHECK_REQUIRED_COMPONENTS_MACRO)
 write_basic_package_version_file(package/scoria-config-version.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 
-install(DIRECTORY include/scoria TYPE INCLUDE)
+install(DIRECTORY include/ TYPE INCLUDE)
 install(DIRECTORY cmake/sources DESTINATION "${config_dir}")
 install(FILES cmake/scoria-targets.cmake cmake/scoria-shaders.cmake "${PROJECT_BINARY_DIR}/package/scoria-config.cmake"
   "${PROJECT_BINARY_DIR}/package/scoria-config-version.cmake" DESTINATION "${config_dir}")

@@ -130,11 +130,6 @@ SCORIA_VKFFT_DIR to the folder that holds its vkFFT.h.")
 
   _scoria_add_target(vkfft scoria::glsl)
   target_include_directories(scoria::vkfft INTERFACE "${scoria_vkfft_dir}")
-  # Upstream includes glslang_c_interface.h by its bare name.
-  find_path(scoria_glslang_dir glslang/Include/glslang_c_interface.h NO_CACHE)
-  if(scoria_glslang_dir)
-    target_include_directories(scoria::vkfft INTERFACE "${scoria_glslang_dir}/glslang/Include")
-  endif()
 
   _scoria_add_compiled(fft)
   target_sources(scoria_fft PRIVATE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/sources/vkfft.cpp")
