@@ -88,7 +88,7 @@ inline void create_and_free_raw_buffer(const scoria::Device& device, VkDeviceSiz
   VkMemoryRequirements needs{};
   vk.vkGetBufferMemoryRequirements(device.handle(), buffer.get(), &needs);
   const VkMemoryAllocateInfo request{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, needs.size,
-                                     scoria::detail::rank_memory_types(device.info(), {needs}).at(0)};
+                                     scoria::detail::rank_memory_types(device.info(), {needs})[0]};
   const auto memory = state.create(vk.vkAllocateMemory, vk.vkFreeMemory, request, "vkAllocateMemory");
   scoria::detail::check(vk.vkBindBufferMemory(device.handle(), buffer.get(), memory.get(), 0), "vkBindBufferMemory");
 }

@@ -84,7 +84,7 @@ TEST_CASE("A list that grows between the count and the fill is fetched again") {
     for (std::uint32_t i = 0; items != nullptr && i < *count; ++i) items[i] = static_cast<int>(i);
     return items != nullptr && *count < available ? VK_INCOMPLETE : VK_SUCCESS;
   };
-  CHECK(detail::enumerate<int>("list", list) == std::vector{0, 1, 2});
+  CHECK(std::ranges::equal(detail::enumerate<int>("list", list), std::vector{0, 1, 2}));
 }
 
 TEST_CASE("A missing loader says what to install") {

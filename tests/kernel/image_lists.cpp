@@ -121,7 +121,7 @@ TEST_CASE("a host's command buffer uses a new image, and an adopted image and sa
     const Device device = Device::wrap(host.about);
     VkMemoryRequirements needs{};
     host.vk->vkGetImageMemoryRequirements(device.handle(), raw, &needs);
-    const std::uint32_t type = detail::rank_memory_types(device.info(), {needs}).at(0);
+    const std::uint32_t type = detail::rank_memory_types(device.info(), {needs})[0];
     VkDeviceMemory memory = host.make(host.vk->vkAllocateMemory, host.vk->vkFreeMemory,
                                       {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, needs.size, type}, false);
     host.vk->vkBindImageMemory(device.handle(), raw, memory, 0);

@@ -67,7 +67,7 @@ detail::SortPlan plan_of(const SortKernels& kernels, const Request& request) {
           std::min(request.bits, 8 * kernels.types().key_bytes), request.in_place, request.argsort};
 }
 
-std::uint32_t uses(const std::vector<SortKernel>& used, SortKernel kernel) {
+std::uint32_t uses(std::span<const SortKernel> used, SortKernel kernel) {
   return static_cast<std::uint32_t>(std::count(used.begin(), used.end(), kernel));
 }
 
@@ -107,7 +107,8 @@ void read_passes(const Lists& lists, const SortRooms& rooms, std::uint32_t passe
 }
 
 std::vector<SortKernel> kernels_at(const SortKernels& kernels, std::size_t size) {
-  return plan_of(kernels, {size}).kernels();
+  const auto used = plan_of(kernels, {size}).kernels();
+  return {used.begin(), used.end()};
 }
 
 /// The first size after `size` that takes other kernels, or one past `largest`.
@@ -140,7 +141,7 @@ std::uint64_t scratch_for(const SortKernels& kernels, const Request& request) {
 }
 
 Course read_course(const SortKernels& kernels, const Request& request, std::span<const std::byte> scratch) {
-  const std::vector<SortKernel> used = plan_of(kernels, request).kernels();
+  const auto used = plan_of(kernels, request).kernels();
   Course course{.merges = uses(used, SortKernel::merge),
                 .short_sweeps = std::min(uses(used, SortKernel::short_sweep), 1U)};
   if (uses(used, SortKernel::check_keys) + uses(used, SortKernel::check_offsets) == 0) return course;

@@ -1,9 +1,13 @@
 #pragma once
 
 #include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 #include <scoria/core/vulkan.hpp>
 #include <scoria/detail/core/linkage.hpp>
@@ -29,23 +33,53 @@ class Error : public std::runtime_error {
 
 namespace detail {
 
-inline void append(std::string& text, std::string_view part) { text += part; }
-template <std::integral Number>
-void append(std::string& text, Number part) {
-  text += std::to_string(part);
+/// A string or an integer of a message. It borrows the string.
+class MessagePart {
+ public:
+  MessagePart(const char* text) noexcept : MessagePart(std::string_view(text)) {}
+  MessagePart(const std::string& text) noexcept : text_(text.data()), value_(text.size()) {}
+  MessagePart(std::string_view text) noexcept : text_(text.empty() ? "" : text.data()), value_(text.size()) {}
+  template <std::integral Number>
+  MessagePart(Number number) noexcept
+      : value_(static_cast<std::uint64_t>(number)), is_signed_(std::is_signed_v<Number>) {}
+
+  void append_to(std::string& text) const {
+    if (text_ != nullptr) {
+      text.append(text_, static_cast<std::size_t>(value_));
+    } else if (is_signed_ && static_cast<std::int64_t>(value_) < 0) {
+      (text += '-') += std::to_string(0 - value_);
+    } else {
+      text += std::to_string(value_);
+    }
+  }
+
+ private:
+  const char* text_ = nullptr;
+  std::uint64_t value_;  ///< The string's length, or the number.
+  bool is_signed_ = false;
+};
+
+// Nearly every message has types of its own, so the templates leave all the work to these two.
+
+[[nodiscard]] inline std::string join(std::initializer_list<MessagePart> parts) {
+  std::string text;
+  for (const MessagePart& part : parts) part.append_to(text);
+  return text;
+}
+
+[[noreturn]] inline void fail_with(ErrorKind kind, std::initializer_list<MessagePart> parts) {
+  throw Error(kind, join(parts));
 }
 
 /// Joins strings and integers, whatever the locale.
 template <class... Parts>
 [[nodiscard]] std::string concat(const Parts&... parts) {
-  std::string text;
-  (append(text, parts), ...);
-  return text;
+  return join({MessagePart(parts)...});
 }
 
 template <class... Parts>
 [[noreturn]] void fail(ErrorKind kind, const Parts&... parts) {
-  throw Error(kind, concat(parts...));
+  fail_with(kind, {MessagePart(parts)...});
 }
 
 [[noreturn]] void fail_call(VkResult result, std::string_view what);

@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <initializer_list>
 #include <string_view>
-#include <vector>
 
 #include <scoria/core/vulkan.hpp>
 #include <scoria/detail/core/linkage.hpp>
+#include <scoria/detail/core/vector.hpp>
 
 namespace scoria {
 
@@ -203,7 +203,7 @@ class FeatureChain {
   void prepend(const detail::FeatureField& field);
 
   VkBaseOutStructure* head_;
-  std::vector<std::vector<std::byte>> blocks_;
+  detail::Vector<detail::Vector<std::byte>> blocks_;
 };
 
 }  // namespace scoria

@@ -19,6 +19,7 @@
 #include <scoria/detail/algorithm/generated/scan_extreme.hpp>
 #include <scoria/detail/algorithm/generated/scan_segmented.hpp>
 #include <scoria/detail/algorithm/generated/scan_segmented_extreme.hpp>
+#include <scoria/detail/core/shared.hpp>
 #include <scoria/detail/dispatch/bound_arguments.hpp>
 #include <scoria/detail/dispatch/snippet.hpp>
 #include <scoria/dispatch/operator.hpp>
@@ -44,7 +45,7 @@ class Combiner {
 
   /// `what` names the dispatcher. A source of 0 bytes is all ones.
   Combiner(const Device& device, std::string_view what, const SumTypes& types)
-      : types_(types), kernels_(std::make_unique<KernelFamily>(device)) {
+      : types_(types), kernels_(new_shared<const KernelFamily>(device)) {
     if (types.result == number_type<double> && !device.has(Feature::float64)) {
       fail(ErrorKind::unsupported, what, "<double> needs Feature::float64, which is not enabled on \"",
            device.info().name, "\". Require the feature, or use float.");
@@ -150,7 +151,7 @@ class Combiner {
   }
 
   SumTypes types_ = {};
-  std::unique_ptr<const KernelFamily> kernels_;
+  std::shared_ptr<const KernelFamily> kernels_;
   std::optional<UntypedOperator> user_;
 };
 

@@ -7,19 +7,20 @@
 
 #include <scoria/algorithm/reduce.hpp>
 #include <scoria/detail/algorithm/reduce_plan.hpp>
+#include <scoria/detail/core/shared.hpp>
 
 namespace scoria::detail {
 
 SCORIA_DETAIL_INLINE UntypedReduce::UntypedReduce(const Device& device, const SumTypes& types,
                                                   const std::optional<ReduceTuning>& tuning)
-    : combiner_(std::make_shared<const Combiner>(device, "Reduce", types)),
+    : combiner_(new_shared<const Combiner>(device, "Reduce", types)),
       tuning_(checked(tuning.value_or(algorithm_tuning(device.info()).reduce))) {
   static_cast<void>(WholeReduce(*combiner_, tuning_, UINT32_MAX).kernel(Operation::sum, {}));
 }
 
 SCORIA_DETAIL_INLINE UntypedReduce::UntypedReduce(const Device& device, const UntypedOperator& combine,
                                                   const std::optional<ReduceTuning>& tuning)
-    : combiner_(std::make_shared<const Combiner>(device, "Reduce", combine)) {
+    : combiner_(new_shared<const Combiner>(device, "Reduce", combine)) {
   const ScanTuning row = whole_scan_tuning(*combiner_);
   tuning_ = checked(tuning.value_or(ReduceTuning{row.threads, row.items, row.fewest_tiles}));
 }

@@ -9,6 +9,7 @@
 
 #include <scoria/algorithm/reduce_by_key.hpp>
 #include <scoria/detail/algorithm/reduce_plan.hpp>
+#include <scoria/detail/core/shared.hpp>
 
 namespace scoria::detail {
 
@@ -20,16 +21,16 @@ namespace scoria::detail {
 SCORIA_DETAIL_INLINE UntypedReduceByKey::UntypedReduceByKey(std::shared_ptr<const Combiner> combiner,
                                                             const std::optional<ScanTuning>& tuning)
     : combiner_(std::move(combiner)),
-      counter_(std::make_shared<const Combiner>(combiner_->device(), "ReduceByKey", SumTypes{{.bytes = 0}, {}})),
+      counter_(new_shared<const Combiner>(combiner_->device(), "ReduceByKey", SumTypes{{.bytes = 0}, {}})),
       tuning_(checked(tuning.value_or(algorithm_tuning(combiner_->device().info()).segmented_scan))) {}
 
 SCORIA_DETAIL_INLINE UntypedReduceByKey::UntypedReduceByKey(const Device& device, const SumTypes& types,
                                                             const std::optional<ScanTuning>& tuning)
-    : UntypedReduceByKey(std::make_shared<const Combiner>(device, "ReduceByKey", types), tuning) {}
+    : UntypedReduceByKey(new_shared<const Combiner>(device, "ReduceByKey", types), tuning) {}
 
 SCORIA_DETAIL_INLINE UntypedReduceByKey::UntypedReduceByKey(const Device& device, const UntypedOperator& combine,
                                                             const std::optional<ScanTuning>& tuning)
-    : UntypedReduceByKey(std::make_shared<const Combiner>(device, "ReduceByKey", combine), tuning) {}
+    : UntypedReduceByKey(new_shared<const Combiner>(device, "ReduceByKey", combine), tuning) {}
 
 SCORIA_DETAIL_INLINE void UntypedReduceByKey::record(Commands& cmd, std::optional<Operation> operation,
                                                      const Runs& keys, const Inputs* values, const Bytes& run_keys,

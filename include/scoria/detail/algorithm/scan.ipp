@@ -13,6 +13,7 @@
 #include <scoria/algorithm/scan.hpp>
 #include <scoria/detail/algorithm/generated/mark_segments.hpp>
 #include <scoria/detail/algorithm/scan_plan.hpp>
+#include <scoria/detail/core/shared.hpp>
 
 namespace scoria::detail {
 
@@ -172,13 +173,13 @@ SCORIA_DETAIL_INLINE UntypedScan::UntypedScan(std::shared_ptr<const Combiner> co
 
 SCORIA_DETAIL_INLINE UntypedScan::UntypedScan(const Device& device, const SumTypes& types,
                                               const std::optional<ScanTuning>& tuning)
-    : UntypedScan(std::make_shared<const Combiner>(device, "Scan", types), tuning) {
+    : UntypedScan(new_shared<const Combiner>(device, "Scan", types), tuning) {
   static_cast<void>(ScanCall(*combiner_, {}, Operation::sum, whole_, segmented_, UINT32_MAX).kernel());
 }
 
 SCORIA_DETAIL_INLINE UntypedScan::UntypedScan(const Device& device, const UntypedOperator& combine,
                                               const std::optional<ScanTuning>& tuning)
-    : UntypedScan(std::make_shared<const Combiner>(device, "Scan", combine), tuning) {}
+    : UntypedScan(new_shared<const Combiner>(device, "Scan", combine), tuning) {}
 
 SCORIA_DETAIL_INLINE void UntypedScan::record(Commands& cmd, const Inputs& in, Cuts cuts, const Bytes& out,
                                               const ScanOptions& options, bool inclusive) const {

@@ -8,6 +8,7 @@
 #include <scoria/algorithm/select.hpp>
 #include <scoria/detail/algorithm/generated/select.hpp>
 #include <scoria/detail/algorithm/look_back.hpp>
+#include <scoria/detail/core/shared.hpp>
 #include <scoria/detail/dispatch/bound_arguments.hpp>
 #include <scoria/detail/dispatch/snippet.hpp>
 
@@ -43,7 +44,7 @@ namespace scoria::detail {
 
 SCORIA_DETAIL_INLINE UntypedSelect::UntypedSelect(const Device& device, std::size_t element_bytes,
                                                   const ScanTuning& tuning)
-    : element_bytes_(element_bytes), tuning_(checked(tuning)), kernels_(std::make_shared<const KernelFamily>(device)) {
+    : element_bytes_(element_bytes), tuning_(checked(tuning)), kernels_(new_shared<const KernelFamily>(device)) {
   constexpr std::size_t largest = 1024;
   if (element_bytes > largest) {
     fail(ErrorKind::unsupported, "Select: an element has ", element_bytes, " bytes; the limit is ", largest,

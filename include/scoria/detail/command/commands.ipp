@@ -13,6 +13,7 @@
 #include <scoria/detail/command/observer.ipp>
 #include <scoria/detail/command/scratch_arena.hpp>
 #include <scoria/detail/command/tracker.hpp>
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/query/query_pool_record.hpp>
 
 namespace scoria {
@@ -58,7 +59,7 @@ struct Commands::State {
   std::shared_ptr<detail::Recording> recording;  ///< Null once the list is finished.
   detail::Tracker tracker;
   detail::ScratchArena scratch;
-  std::vector<std::shared_ptr<Observer>> observers;
+  detail::Vector<std::shared_ptr<Observer>> observers;
   bool computes;
   bool querying = false;
 };
@@ -174,7 +175,7 @@ SCORIA_DETAIL_INLINE void Commands::observe(std::shared_ptr<Observer> observer) 
 }
 
 SCORIA_DETAIL_INLINE void detail::stop_observing(Commands& cmd, const Observer& observer) noexcept {
-  if (cmd.state_) std::erase_if(cmd.state_->observers, [&](const auto& known) { return known.get() == &observer; });
+  if (cmd.state_) cmd.state_->observers.erase_if([&](const auto& known) { return known.get() == &observer; });
 }
 
 SCORIA_DETAIL_INLINE detail::Recording& Commands::recording() const { return *open().recording; }

@@ -9,7 +9,8 @@
 #include <mutex>
 #include <system_error>
 #include <thread>
-#include <vector>
+
+#include <scoria/detail/core/vector.hpp>
 
 namespace scoria::detail {
 
@@ -61,8 +62,9 @@ class CopyTeam {
     const std::size_t count =
         std::min<std::size_t>({wanted_, TransferTuning::threads, std::thread::hardware_concurrency()});
     wanted_ = 0;
+    helpers_.reserve(count);
     try {
-      while (helpers_.size() + 1 < count) helpers_.emplace_back([this] { help(); });
+      while (helpers_.size() + 1 < count) helpers_.push_back(std::thread([this] { help(); }));
     } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer threads are only slower
     }
   }
@@ -106,7 +108,7 @@ class CopyTeam {
   std::atomic<bool> ended_ = false;
   std::mutex mutex_;
   std::condition_variable wake_;
-  std::vector<std::thread> helpers_;
+  Vector<std::thread> helpers_;
 };
 
 }  // namespace scoria::detail

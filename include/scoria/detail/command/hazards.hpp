@@ -55,8 +55,11 @@ class RangeHistory {
 
   void note_pieces(VkDeviceSize begin, VkDeviceSize end, Access access, Serial command) {
     if (pieces_.empty()) {
-      Pieces all{{0, {}}, {only_end_, {}}};
-      all[only_begin_] = only_;
+      Pieces all;
+      // Of two pieces with one key, the first stays.
+      add_piece(all, only_begin_, only_);
+      add_piece(all, 0, {});
+      add_piece(all, only_end_, {});
       pieces_ = std::move(all);
     }
     const auto first = split(begin);
@@ -76,9 +79,12 @@ class RangeHistory {
   }
 
   Pieces::iterator split(VkDeviceSize offset) {
-    const auto after = pieces_.upper_bound(offset);
-    const auto piece = std::prev(after);
-    return piece->first == offset ? piece : pieces_.emplace_hint(after, offset, piece->second);
+    const auto piece = std::prev(pieces_.upper_bound(offset));
+    return piece->first == offset ? piece : add_piece(pieces_, offset, piece->second);
+  }
+
+  static Pieces::iterator add_piece(Pieces& pieces, VkDeviceSize offset, Last last) {
+    return pieces.emplace(offset, last).first;
   }
 
   // Most buffers are used through one range only, and need no map.

@@ -5,11 +5,11 @@
 #include <mutex>
 #include <span>
 #include <string_view>
-#include <vector>
 
 #include <scoria/detail/command/hazards.hpp>
 #include <scoria/detail/command/recording.hpp>
 #include <scoria/detail/core/index_table.hpp>
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/memory/image_record.hpp>
 
 namespace scoria::detail {
@@ -63,7 +63,7 @@ class ImageStates {
 
  private:
   IndexTable index_;
-  std::vector<ImageState> states_;
+  Vector<ImageState> states_;
 };
 
 /// The usage without which an image may not have `layout`.
@@ -110,7 +110,7 @@ class Transitions {
   }
 
  private:
-  std::vector<VkImageMemoryBarrier> barriers_;
+  Vector<VkImageMemoryBarrier> barriers_;
 };
 
 /// Takes new images to their resting layout just before the first list that uses them runs. The list itself cannot:
@@ -124,7 +124,7 @@ class ImageInitializer {
   void initialize(std::uint32_t queue, std::span<const std::shared_ptr<ImageRecord>> images) {
     const std::lock_guard lock(mutex_);
     Transitions transitions;
-    std::vector<ResourceUse> uses;
+    Vector<ResourceUse> uses;
     for (const auto& image : images) {
       if (!image->fresh) continue;
       transitions.add(*image, VK_IMAGE_LAYOUT_UNDEFINED, image->resting_layout);
@@ -133,7 +133,7 @@ class ImageInitializer {
     if (uses.empty()) return;
     const std::shared_ptr<Recording> list = begin_recording(device_, device_.scheduler.timeline(queue).queue.family,
                                                             VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT);
-    list->retained.assign(images.begin(), images.end());
+    for (const auto& image : images) list->retained.push_back(image);
     transitions.flush(device_.vk, list->buffer.handle, {});
     check(device_.vk.vkEndCommandBuffer(list->buffer.handle), "vkEndCommandBuffer");
     device_.scheduler.submit(queue, {.commands = list->buffer.handle, .uses = uses, .held = list});

@@ -4,9 +4,9 @@
 #include <mutex>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include <scoria/command/observer.hpp>
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/device/state.hpp>
 
 namespace scoria {
@@ -25,13 +25,13 @@ class DeviceObservers {
 
   void add(const std::shared_ptr<Observer>& observer) {
     const std::lock_guard lock(mutex_);
-    std::erase_if(observers_, [](const auto& known) { return known.expired(); });
+    observers_.erase_if([](const auto& known) { return known.expired(); });
     observers_.push_back(observer);
   }
 
-  [[nodiscard]] std::vector<std::shared_ptr<Observer>> living() const {
+  [[nodiscard]] Vector<std::shared_ptr<Observer>> living() const {
     const std::lock_guard lock(mutex_);
-    std::vector<std::shared_ptr<Observer>> found;
+    Vector<std::shared_ptr<Observer>> found;
     for (const auto& known : observers_) {
       if (auto observer = known.lock()) found.push_back(std::move(observer));
     }
@@ -40,7 +40,7 @@ class DeviceObservers {
 
  private:
   mutable std::mutex mutex_;
-  std::vector<std::weak_ptr<Observer>> observers_;
+  Vector<std::weak_ptr<Observer>> observers_;
 };
 
 }  // namespace detail

@@ -3,16 +3,17 @@
 #include <cstdint>
 #include <memory>
 #include <utility>
-#include <vector>
 
 #include <scoria/command/queue.hpp>
 #include <scoria/detail/command/image_layouts.hpp>
 #include <scoria/detail/command/recording.hpp>
+#include <scoria/detail/core/shared.hpp>
+#include <scoria/detail/core/vector.hpp>
 
 namespace scoria {
 
 SCORIA_DETAIL_INLINE CommandList::CommandList(const Device& device, std::shared_ptr<detail::Recording> recording)
-    : held_(std::make_shared<const Held>(Held{device, std::move(recording)})) {}
+    : held_(detail::new_shared<const Held>(Held{device, std::move(recording)})) {}
 
 SCORIA_DETAIL_INLINE Queue::Queue(const Device& device, const QueueOptions& options)
     : device_(device), index_(choose(device, options)) {}
@@ -33,13 +34,13 @@ SCORIA_DETAIL_INLINE void Queue::wait() const { device_.state().scheduler.drain(
 
 SCORIA_DETAIL_INLINE std::uint32_t Queue::choose(const Device& device, const QueueOptions& options) {
   const detail::Scheduler& scheduler = device.state().scheduler;
-  std::vector<std::uint32_t> compute;
-  std::vector<std::uint32_t> transfer;
+  detail::Vector<std::uint32_t> compute;
+  detail::Vector<std::uint32_t> transfer;
   for (std::uint32_t i = 0; i < scheduler.queue_count(); ++i) {
     (scheduler.timeline(i).computes ? compute : transfer).push_back(i);
   }
   if (options.kind == QueueKind::compute) return compute[options.index % compute.size()];
-  if (transfer.empty()) transfer.assign(compute.rbegin(), compute.rend());
+  if (transfer.empty()) return compute[compute.size() - 1 - options.index % compute.size()];
   return transfer[options.index % transfer.size()];
 }
 

@@ -3,8 +3,8 @@
 #include <memory>
 #include <mutex>
 #include <utility>
-#include <vector>
 
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/device/state.hpp>
 #include <scoria/detail/memory/image_record.hpp>
 #include <scoria/detail/pipeline/descriptors.hpp>
@@ -62,7 +62,7 @@ class CommandBufferStock {
 
   const DeviceState& device_;
   std::mutex mutex_;
-  std::vector<CommandBuffer> spare_;
+  Vector<CommandBuffer> spare_;
 };
 
 /// Follows a list past its recording, as a profiler must. It must not keep the device alive.
@@ -118,10 +118,10 @@ struct Recording {
   std::shared_ptr<ListWatcher> watcher;
   DescriptorArena descriptors;
   BoundPipeline bound;
-  std::vector<std::shared_ptr<const void>> retained;
-  std::vector<ResourceUse> uses;
+  Vector<std::shared_ptr<const void>> retained;
+  Vector<ResourceUse> uses;
   /// Those that had no layout yet when the list was recorded.
-  std::vector<std::shared_ptr<ImageRecord>> fresh_images;
+  Vector<std::shared_ptr<ImageRecord>> fresh_images;
 };
 
 [[nodiscard]] inline std::shared_ptr<Recording> begin_recording(DeviceState& device, std::uint32_t family,

@@ -1,13 +1,15 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <utility>
 
 #include <scoria/detail/command/scratch_space.hpp>
+#include <scoria/detail/core/int_map.hpp>
+#include <scoria/detail/core/shared.hpp>
 #include <scoria/detail/memory/buffer_record.hpp>
 #include <scoria/detail/memory/image_record.hpp>
 #include <scoria/memory/buffer.hpp>
@@ -37,11 +39,13 @@ class ScratchArena {
     record->scratch = true;
     AllocationRequest request = memory_request(*record);
     const VkMemoryRequirements needs = request.requirements;
-    auto& space =
-        images_.try_emplace({needs.memoryTypeBits, needs.alignment}, needs.alignment, 0, promised_).first->second;
-    auto lease = space.take(needs.size, [&](VkDeviceSize size) {
+    const std::uint64_t kind =
+        std::uint64_t{needs.memoryTypeBits} << 8U | static_cast<unsigned>(std::countr_zero(needs.alignment));
+    auto& space = images_[kind];
+    if (!space) space = new_shared<ScratchSpace<ImageBlock>>(needs.alignment, VkDeviceSize{0}, promised_);
+    auto lease = space->take(needs.size, [&](VkDeviceSize size) {
       request.requirements.size = size;
-      return std::make_shared<ImageBlock>(ImageBlock{std::make_shared<OwnedAllocation>(device.state(), request)});
+      return new_shared<ImageBlock>(ImageBlock{new_shared<OwnedAllocation>(device.state(), request)});
     });
     bind_memory(*record, lease.block->memory, lease.offset);
     return {device, std::move(record), std::move(lease.block)};
@@ -59,7 +63,7 @@ class ScratchArena {
   VkDeviceSize promised_;
   ScratchSpace<const BufferOwner> buffers_;
   /// By memory types and alignment.
-  std::map<std::pair<std::uint32_t, VkDeviceSize>, ScratchSpace<ImageBlock>> images_;
+  IntMap<std::shared_ptr<ScratchSpace<ImageBlock>>> images_;
 };
 
 }  // namespace scoria::detail

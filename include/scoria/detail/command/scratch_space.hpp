@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <iterator>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <utility>
 
 #include <scoria/core/error.hpp>
+#include <scoria/detail/core/shared.hpp>
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/memory/free_list.hpp>
 
 namespace scoria::detail {
@@ -31,7 +32,7 @@ class ScratchSpace {
   /// `make(size)` gives a `shared_ptr` to a new block.
   template <class Make>
   [[nodiscard]] Lease take(VkDeviceSize bytes, Make make) {
-    if (!holes_) holes_ = std::make_shared<Holes>();
+    if (!holes_) holes_ = new_shared<Holes>();
     const auto part = std::make_shared<Part>();
     part->bytes = round_up(bytes, alignment_);
     std::optional<VkDeviceSize> start = find(part->bytes);
@@ -41,7 +42,8 @@ class ScratchSpace {
     }
     part->start = start.value();
     part->holes = holes_;
-    const auto& [base, block] = *std::prev(blocks_.upper_bound(part->start));
+    const auto precedes = [&](const Placed& placed) { return placed.base <= part->start; };
+    const auto& [base, block] = std::partition_point(blocks_.begin(), blocks_.end(), precedes)[-1];
     part->block = block;
     return {{part, block.get()}, part->start - base};
   }
@@ -51,6 +53,11 @@ class ScratchSpace {
   struct Holes {
     std::mutex mutex;
     FreeList list;
+  };
+
+  struct Placed {
+    VkDeviceSize base;
+    std::shared_ptr<Block> block;
   };
 
   struct Part {
@@ -95,7 +102,7 @@ class ScratchSpace {
       block = make(size);
     }
     const VkDeviceSize base = std::exchange(end_, end_ + size + alignment_);
-    blocks_.emplace(base, std::move(block));
+    blocks_.push_back({base, std::move(block)});
     const std::lock_guard lock(holes_->mutex);
     holes_->list.add_range(base, size);
   }
@@ -104,7 +111,7 @@ class ScratchSpace {
   VkDeviceSize smallest_;
   VkDeviceSize largest_;
   std::shared_ptr<Holes> holes_;
-  std::map<VkDeviceSize, std::shared_ptr<Block>> blocks_;
+  Vector<Placed> blocks_;
   VkDeviceSize end_ = 0;
 };
 

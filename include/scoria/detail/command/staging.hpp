@@ -9,9 +9,9 @@
 #include <span>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include <scoria/detail/command/copy_team.hpp>
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/memory/buffer_record.hpp>
 #include <scoria/memory/buffer.hpp>
 
@@ -49,8 +49,8 @@ class UploadThrottle {
         std::max<std::size_t>(TransferTuning::depth * (std::min)(bytes, TransferTuning::chunk), 4U << 20U);
     for (std::unique_lock lock(mutex_); !pending_.empty() && (total_ + bytes > limit || pending_.size() >= 256);
          lock.lock()) {
-      const Pending oldest = pending_.front();
-      pending_.erase(pending_.begin());
+      const Pending oldest = pending_[0];
+      pending_.erase(0, 1);
       total_ -= oldest.bytes;
       lock.unlock();
       device_.scheduler.wait(oldest.end);
@@ -71,7 +71,7 @@ class UploadThrottle {
 
   DeviceState& device_;
   std::mutex mutex_;
-  std::vector<Pending> pending_;
+  Vector<Pending> pending_;
   std::size_t total_ = 0;
 };
 

@@ -7,7 +7,6 @@
 #include <span>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include <scoria/command/access.hpp>
 #include <scoria/detail/command/hazards.hpp>
@@ -15,6 +14,7 @@
 #include <scoria/detail/command/recording.hpp>
 #include <scoria/detail/command/usable.hpp>
 #include <scoria/detail/core/index_table.hpp>
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/device/selection.hpp>
 
 namespace scoria::detail {
@@ -71,7 +71,7 @@ class Tracker {
 
   /// `object` must not be retained yet.
   void retain(std::shared_ptr<const void> object) {
-    const void* address = recording_->retained.emplace_back(std::move(object)).get();
+    const void* address = recording_->retained.push_back(std::move(object)).get();
     retained_.insert(address, 0);
   }
 
@@ -166,9 +166,9 @@ class Tracker {
   IndexTable entries_;
   IndexTable by_handle_;
   IndexTable retained_;
-  std::vector<RangeHistory> histories_;
+  Vector<RangeHistory> histories_;
   const void* last_retained_ = nullptr;
-  std::vector<std::size_t> touched_;
+  Vector<std::size_t> touched_;
   bool writes_mapped_memory_ = false;
 };
 

@@ -6,12 +6,13 @@
 #include <span>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include <scoria/command/queue.hpp>
 #include <scoria/detail/command/image_commands.hpp>
 #include <scoria/detail/command/staging.hpp>
 #include <scoria/detail/command/usable.hpp>
+#include <scoria/detail/core/shared.hpp>
+#include <scoria/detail/core/vector.hpp>
 
 namespace scoria {
 
@@ -45,7 +46,7 @@ void download_chunks(const Queue& queue, const ByteRange& from, Consume consume)
   const std::size_t count = divide_up(total, step);
   const std::size_t depth = TransferTuning::depth;
   const auto length = [&](std::size_t chunk) { return (std::min)(step, total - chunk * step); };
-  std::vector<Buffer<std::byte>> ring;
+  Vector<Buffer<std::byte>> ring;
   for (std::size_t done = 0, asked = 0; done < count; ++done) {
     for (; asked < (std::min)(count, done + depth); ++asked) {
       if (asked < depth) ring.push_back(stage_download(queue.device(), length(asked)));
@@ -74,10 +75,10 @@ template <class From>
 Event Queue::fetch(const From& from, std::span<std::byte> to) const {
   if (to.empty()) return {};
   const Buffer<std::byte> staged = detail::stage_download(device_, to.size());
-  auto delivery = std::make_shared<detail::Delivery>(staged.bytes().owner->record, to);
+  auto delivery = detail::new_shared<detail::Delivery>(staged.bytes().owner->record, to);
   Event event = submit([&](Commands& cmd) {
     detail::copy_staged(cmd, from, staged);
-    cmd.retain(std::make_shared<detail::Delivery::Trigger>(delivery));
+    cmd.retain(detail::new_shared<detail::Delivery::Trigger>(delivery));
   });
   event.delivery_ = std::move(delivery);
   return event;

@@ -2,10 +2,10 @@
 
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 #include <scoria/core/error.hpp>
 #include <scoria/core/vulkan.hpp>
+#include <scoria/detail/core/vector.hpp>
 
 // clang-format off
 #define SCORIA_DETAIL_GLOBAL_FUNCTIONS(X) \
@@ -156,8 +156,8 @@ struct DeviceFunctions {
 
 /// Runs Vulkan's count-then-fill protocol on `function(leading..., count, items)`.
 template <class T, class Function, class... Leading>
-[[nodiscard]] std::vector<T> enumerate(std::string_view what, Function function, Leading... leading) {
-  std::vector<T> items;
+[[nodiscard]] Vector<T> enumerate(std::string_view what, Function function, Leading... leading) {
+  Vector<T> items;
   std::uint32_t count = 0;
   do {
     check(function(leading..., &count, nullptr), what);

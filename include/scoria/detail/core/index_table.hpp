@@ -5,7 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
-#include <vector>
+#include <utility>
+
+#include <scoria/detail/core/vector.hpp>
 
 namespace scoria::detail {
 
@@ -51,14 +53,13 @@ class IndexTable {
   }
 
   void grow() {
-    std::vector<Cell> old(std::max<std::size_t>(2 * cells_.size(), 16));
-    old.swap(cells_);
+    const Vector<Cell> old = std::exchange(cells_, Vector<Cell>(cells_.empty() ? 16 : 2 * cells_.size()));
     for (const Cell& cell : old) {
       if (cell.index != absent) cells_[place(cell.key)] = cell;
     }
   }
 
-  std::vector<Cell> cells_;
+  Vector<Cell> cells_;
   std::size_t used_ = 0;
 };
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
-#include <memory>
+#include <new>
 #include <utility>
-#include <vector>
+
+#include <scoria/detail/core/vector.hpp>
 
 namespace scoria::detail {
 
@@ -16,12 +16,12 @@ class SmallVector {
   SmallVector(const SmallVector&) = delete;
   SmallVector& operator=(const SmallVector&) = delete;
   ~SmallVector() {
-    if (data_ == local_) std::destroy_n(local_, size_);
+    for (std::size_t i = 0; data_ == local_ && i < size_; ++i) local_[i].~T();
   }
 
   void push_back(T value) {
     if (size_ < N) {
-      std::construct_at(local_ + size_++, std::move(value));
+      new (local_ + size_++) T(std::move(value));
     } else {
       spill(1);
       spilled_.back() = std::move(value);
@@ -31,7 +31,7 @@ class SmallVector {
   /// Adds `count` zeros.
   void extend(std::size_t count) {
     if (size_ + count > N) return spill(count);
-    std::uninitialized_value_construct_n(local_ + size_, count);
+    for (T* item = local_ + size_; item != local_ + size_ + count; ++item) new (item) T();
     size_ += count;
   }
 
@@ -45,9 +45,9 @@ class SmallVector {
  private:
   void spill(std::size_t more) {
     spilled_.resize(size_ + more);
-    if (data_ == local_) {
-      std::move(local_, local_ + size_, spilled_.begin());
-      std::destroy_n(local_, size_);
+    for (std::size_t i = 0; data_ == local_ && i < size_; ++i) {
+      spilled_[i] = std::move(local_[i]);
+      local_[i].~T();
     }
     data_ = spilled_.data();
     size_ = spilled_.size();
@@ -56,7 +56,7 @@ class SmallVector {
   union {
     T local_[N];
   };
-  std::vector<T> spilled_;
+  Vector<T> spilled_;
   T* data_ = local_;
   std::size_t size_ = 0;
 };

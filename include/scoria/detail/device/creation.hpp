@@ -1,12 +1,13 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
 #include <utility>
 #include <vector>
 
+#include <scoria/detail/core/shared.hpp>
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/device/selection.hpp>
 #include <scoria/detail/device/spirv_features.hpp>
 #include <scoria/detail/device/state.hpp>
@@ -15,19 +16,18 @@
 namespace scoria::detail {
 
 /// The family of each queue to create, compute queues first.
-[[nodiscard]] inline std::vector<std::uint32_t> plan_queues(const DeviceInfo& info, const DeviceOptions& options) {
+[[nodiscard]] inline Vector<std::uint32_t> plan_queues(const DeviceInfo& info, const DeviceOptions& options) {
   if (options.compute_queues == 0 || std::uint64_t{options.compute_queues} + options.transfer_queues > queue_limit) {
     fail(ErrorKind::invalid_argument, "DeviceOptions asks for ", options.compute_queues, " compute and ",
          options.transfer_queues, " transfer queues. Ask for at least one compute queue and at most ", queue_limit,
          " queues in all.");
   }
-  std::vector<std::uint32_t> plan;
+  Vector<std::uint32_t> plan;
   const auto take = [&](std::uint32_t wanted, auto fits) {
     for (std::uint32_t family = 0; family < info.queue_families.size(); ++family) {
       if (!fits(info.queue_families[family])) continue;
-      const std::uint32_t count = (std::min)(wanted, info.queue_families[family].queueCount);
-      plan.insert(plan.end(), count, family);
-      wanted -= count;
+      for (std::uint32_t i = 0; i < info.queue_families[family].queueCount && wanted != 0; ++i, --wanted)
+        plan.push_back(family);
     }
   };
   // Once a device has a graphics queue, NVIDIA's driver leaves all its compute work 48 KiB of shared memory a
@@ -48,10 +48,10 @@ namespace scoria::detail {
 [[nodiscard]] inline std::shared_ptr<DeviceState> create_device(const PhysicalDevice& physical,
                                                                 const DeviceOptions& options) {
   const Requirements needs = requirements(physical, options);
-  const std::vector<std::uint32_t> plan = plan_queues(physical.info(), options);
+  const Vector<std::uint32_t> plan = plan_queues(physical.info(), options);
   std::array<float, queue_limit> priorities{};
   priorities.fill(1.0F);
-  std::vector<VkDeviceQueueCreateInfo> families;
+  Vector<VkDeviceQueueCreateInfo> families;
   for (const std::uint32_t family : plan) {
     if (families.empty() || families.back().queueFamilyIndex != family) {
       families.push_back({VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, family, 0, priorities.data()});
@@ -74,19 +74,20 @@ namespace scoria::detail {
   made.extensions = needs.extensions;
   made.allocation_callbacks = physical.instance_state().callbacks;
   made.cache_directory = options.cache_directory;
-  made.more_queues.reserve(plan.size());
+  made.more_queues = std::vector<HostQueue>(plan.size() - 1);
   check(physical.functions().vkCreateDevice(physical.handle(), &info, made.allocation_callbacks, &made.device),
         concat("Creating the device \"", physical.info().name, "\""));
   const DeviceFunctions vk(physical.functions().vkGetDeviceProcAddr, made.device);
   RootHandle<VkDevice> owner = own_root(made.device, vk.vkDestroyDevice, made.allocation_callbacks);
+  std::size_t more = 0;
   for (const VkDeviceQueueCreateInfo& family : families) {
     for (std::uint32_t i = 0; i < family.queueCount; ++i) {
-      HostQueue& queue = made.queue.queue == VK_NULL_HANDLE ? made.queue : made.more_queues.emplace_back();
+      HostQueue& queue = made.queue.queue == VK_NULL_HANDLE ? made.queue : made.more_queues[more++];
       queue.family = family.queueFamilyIndex;
       vk.vkGetDeviceQueue(made.device, queue.family, i, &queue.queue);
     }
   }
-  auto state = std::make_shared<DeviceState>(physical, made, false);
+  auto state = new_shared<DeviceState>(physical, made, false);
   state->handle = std::move(owner);
   state->spirv_features = spirv_features_in(chain.head());
   return state;
@@ -141,7 +142,7 @@ inline void check_host_queue(const DeviceInfo& info, const HostQueue& queue) {
     fail(ErrorKind::invalid_argument, "The host's first queue is of family ", host.queue.family,
          ", which cannot compute. Give a compute queue first.");
   }
-  return std::make_shared<DeviceState>(physical, host, owned);
+  return new_shared<DeviceState>(physical, host, owned);
 }
 
 }  // namespace scoria::detail

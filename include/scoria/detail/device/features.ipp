@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/device/features.hpp>
 
 namespace scoria {
@@ -35,7 +36,7 @@ SCORIA_DETAIL_INLINE VkBool32* FeatureChain::find(const detail::FeatureRow& row)
 }
 
 SCORIA_DETAIL_INLINE void FeatureChain::prepend(const detail::FeatureField& field) {
-  void* zeros = blocks_.emplace_back(field.struct_bytes).data();
+  void* zeros = blocks_.push_back(detail::Vector<std::byte>(field.struct_bytes)).data();
   auto* link = static_cast<VkBaseOutStructure*>(zeros);
   link->sType = field.type;
   link->pNext = head_;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -9,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include <scoria/detail/core/shared.hpp>
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/device/instance_state.hpp>
 #include <scoria/device/instance.hpp>
 
@@ -63,10 +64,13 @@ inline VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverit
   std::vector<std::string> layers = options.layers;
   if (options.validation || options.shader_printf) add_once(layers, validation_layer);
   if (layers.empty()) return layers;
-  const auto installed =
-      enumerate<VkLayerProperties>("vkEnumerateInstanceLayerProperties", vk.vkEnumerateInstanceLayerProperties);
+  std::vector<std::string> installed;
+  for (const auto& found :
+       enumerate<VkLayerProperties>("vkEnumerateInstanceLayerProperties", vk.vkEnumerateInstanceLayerProperties)) {
+    installed.emplace_back(found.layerName);
+  }
   for (const std::string& layer : layers) {
-    if (std::none_of(installed.begin(), installed.end(), [&](const auto& found) { return layer == found.layerName; })) {
+    if (!contains(installed, layer)) {
       fail(ErrorKind::unsupported, "The layer ", layer, " is not installed. Install it",
            layer == validation_layer ? " (Debian and Ubuntu: vulkan-validationlayers)" : "", " or do not ask for it.");
     }
@@ -113,7 +117,7 @@ inline VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverit
     fail(ErrorKind::unsupported, "The Vulkan loader is older than version 1.2. Update it.");
   }
   const std::vector<std::string> layers = choose_layers(vk, options);
-  auto state = std::make_shared<InstanceState>();
+  auto state = detail::new_shared<InstanceState>();
   state->on_message = options.on_message;
   state->shader_printf = options.shader_printf;
   state->callbacks = options.allocation_callbacks;
@@ -192,7 +196,7 @@ SCORIA_DETAIL_INLINE const detail::InstanceFunctions& Instance::functions() cons
 }
 
 SCORIA_DETAIL_INLINE std::vector<PhysicalDevice> Instance::physical_devices() const {
-  std::vector<VkPhysicalDevice> handles;
+  detail::Vector<VkPhysicalDevice> handles;
   try {
     handles = detail::enumerate<VkPhysicalDevice>("vkEnumeratePhysicalDevices", functions().vkEnumeratePhysicalDevices,
                                                   handle());
@@ -224,7 +228,7 @@ SCORIA_DETAIL_INLINE Instance Instance::from_host(const HostInstance& host, deta
   if (host.api_version < VK_API_VERSION_1_2) {
     detail::fail(ErrorKind::unsupported, "The host's instance is older than Vulkan 1.2. Raise its apiVersion.");
   }
-  auto state = std::make_shared<detail::InstanceState>();
+  auto state = detail::new_shared<detail::InstanceState>();
   state->callbacks = host.allocation_callbacks;
   state->api_version = host.api_version;
   state->extensions = host.extensions;

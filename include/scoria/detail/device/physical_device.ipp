@@ -3,6 +3,7 @@
 #include <memory>
 #include <utility>
 
+#include <scoria/detail/core/shared.hpp>
 #include <scoria/detail/device/instance_state.hpp>
 #include <scoria/detail/device/read_info.hpp>
 #include <scoria/device/physical_device.hpp>
@@ -13,7 +14,7 @@ SCORIA_DETAIL_INLINE PhysicalDevice::PhysicalDevice(std::shared_ptr<const detail
                                                     VkPhysicalDevice handle)
     : instance_(std::move(instance)),
       handle_(handle),
-      info_(std::make_shared<const DeviceInfo>(detail::read_info(*instance_, handle))) {}
+      info_(detail::new_shared<const DeviceInfo>(detail::read_info(*instance_, handle))) {}
 
 SCORIA_DETAIL_INLINE VkInstance PhysicalDevice::instance_handle() const noexcept { return instance_->handle.get(); }
 

@@ -179,7 +179,7 @@ inline void read_memory(const InstanceFunctions& vk, VkPhysicalDevice device, De
 
   std::uint32_t families = 0;
   vk.vkGetPhysicalDeviceQueueFamilyProperties(device, &families, nullptr);
-  info.queue_families.resize(families);
+  info.queue_families = std::vector<VkQueueFamilyProperties>(families);
   vk.vkGetPhysicalDeviceQueueFamilyProperties(device, &families, info.queue_families.data());
 
   for (const auto& extension : enumerate<VkExtensionProperties>(

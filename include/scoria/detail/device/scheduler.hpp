@@ -4,20 +4,43 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
-#include <deque>
 #include <memory>
 #include <mutex>
 #include <span>
 #include <utility>
-#include <vector>
 
 #include <scoria/detail/core/functions.hpp>
 #include <scoria/detail/core/handle.hpp>
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/device/resource.hpp>
 #include <scoria/device/options.hpp>
 #include <scoria/device/semaphore_point.hpp>
 
 namespace scoria::detail {
+
+/// What the unfinished submissions of a queue hold, oldest first.
+class InFlight {
+ public:
+  void push(std::uint64_t value, std::shared_ptr<void> held) { entries_.push_back({value, std::move(held)}); }
+  void drop_newest() noexcept { entries_.pop_back(); }
+
+  /// Gives up what the oldest holds, if the timeline has reached it.
+  [[nodiscard]] bool take_finished(std::uint64_t finished, std::shared_ptr<void>& held) noexcept {
+    if (first_ == entries_.size() || entries_[first_].value > finished) return false;
+    held = std::move(entries_[first_++].held);
+    if (2 * first_ >= entries_.size()) entries_.erase(0, std::exchange(first_, 0));
+    return true;
+  }
+
+ private:
+  struct Entry {
+    std::uint64_t value;
+    std::shared_ptr<void> held;
+  };
+
+  Vector<Entry> entries_;
+  std::size_t first_ = 0;
+};
 
 /// A VkQueue, the timeline that counts its submissions, and what those hold until they finish.
 struct Timeline {
@@ -26,7 +49,7 @@ struct Timeline {
   Handle<VkSemaphore> semaphore;
   std::atomic<std::uint64_t> submitted = 0;
   std::atomic<std::uint64_t> finished = 0;
-  std::deque<std::pair<std::uint64_t, std::shared_ptr<void>>> in_flight;
+  InFlight in_flight;
 };
 
 struct Submission {
@@ -56,13 +79,13 @@ class Scheduler {
       : vk_(vk), device_(device), poll_(poll) {}
 
   void add_queue(HostQueue queue, bool computes, Handle<VkSemaphore> semaphore) {
-    Timeline& timeline = timelines_.emplace_back();
+    Timeline& timeline = timelines_[queue_count_++];
     timeline.queue = std::move(queue);
     timeline.computes = computes;
     timeline.semaphore = std::move(semaphore);
   }
 
-  [[nodiscard]] std::uint32_t queue_count() const noexcept { return static_cast<std::uint32_t>(timelines_.size()); }
+  [[nodiscard]] std::uint32_t queue_count() const noexcept { return queue_count_; }
   [[nodiscard]] const Timeline& timeline(std::uint32_t queue) const noexcept { return timelines_[queue]; }
 
   /// Calls `use(VkQueue)` with the queue to itself.
@@ -81,11 +104,11 @@ class Scheduler {
     const std::lock_guard lock(mutex_);
     const TimePoint point{queue, timeline.submitted + 1};
     for (const ResourceUse& use : work.uses) use.resource->add_waits(use.writes, work.after);
-    timeline.in_flight.emplace_back(point.value, work.held);
+    timeline.in_flight.push(point.value, work.held);
     try {
       check(queue_submit(point, work), "vkQueueSubmit");
     } catch (...) {
-      timeline.in_flight.pop_back();
+      timeline.in_flight.drop_newest();
       throw;
     }
     timeline.submitted = point.value;
@@ -161,7 +184,9 @@ class Scheduler {
       // The signal is not enough: Mesa's submission thread still touches the semaphores it waited on after that.
       with_host_lock(timeline.queue, vk_.vkQueueWaitIdle);
     }
-    for (Timeline& timeline : timelines_) timeline.in_flight.clear();
+    for (Timeline& timeline : timelines_) {
+      for (std::shared_ptr<void> held; timeline.in_flight.take_finished(UINT64_MAX, held);) held = nullptr;
+    }
   }
 
  private:
@@ -217,20 +242,19 @@ class Scheduler {
   void release_finished() {
     const std::unique_lock turn(releasing_, std::try_to_lock);
     if (!turn) return;
-    for (Timeline& timeline : timelines_) {
+    for (std::uint32_t queue = 0; queue < queue_count_; ++queue) {
+      Timeline& timeline = timelines_[queue];
       for (;;) {
         std::shared_ptr<void> released;  // Dies after the lock: destructors may come back here.
         const std::lock_guard lock(mutex_);
-        if (timeline.in_flight.empty() || timeline.in_flight.front().first > timeline.finished) break;
-        released = std::move(timeline.in_flight.front().second);
-        timeline.in_flight.pop_front();
+        if (!timeline.in_flight.take_finished(timeline.finished, released)) break;
       }
     }
   }
 
   struct SemaphoreList {
-    std::vector<VkSemaphore> semaphores;
-    std::vector<std::uint64_t> values;
+    Vector<VkSemaphore> semaphores;
+    Vector<std::uint64_t> values;
 
     void assign(std::span<const SemaphorePoint> points) {
       semaphores.clear();
@@ -254,7 +278,7 @@ class Scheduler {
         waits_.add({timelines_[other].semaphore.get(), work.after[other]});
       }
     }
-    wait_stages_.resize(waits_.size(), VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
+    while (wait_stages_.size() < waits_.size()) wait_stages_.push_back(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
     signals_.assign(work.to_signal);
     signals_.add({timelines_[point.queue].semaphore.get(), point.value});
 
@@ -285,13 +309,14 @@ class Scheduler {
   VkDevice device_;
   std::chrono::nanoseconds poll_;
   bool shutting_down_ = false;
-  std::deque<Timeline> timelines_;
+  Timeline timelines_[queue_limit];
+  std::uint32_t queue_count_ = 0;
   /// One lock for all queues, so that the order of submissions agrees with their dependencies.
   std::mutex mutex_;
   std::recursive_mutex releasing_;
   SemaphoreList waits_;
   SemaphoreList signals_;
-  std::vector<VkPipelineStageFlags> wait_stages_;
+  Vector<VkPipelineStageFlags> wait_stages_;
 };
 
 }  // namespace scoria::detail

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <cstring>
 #include <optional>
-#include <vector>
 
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/device/spirv_tables.hpp>
 #include <scoria/device/features.hpp>
 
@@ -23,8 +23,8 @@ namespace scoria::detail {
 }
 
 /// For each of `spirv_ways`, whether a chain for `VkDeviceCreateInfo` switches its feature on.
-[[nodiscard]] inline std::vector<bool> spirv_features_in(const void* chain) {
-  std::vector<bool> on;
+[[nodiscard]] inline Vector<bool> spirv_features_in(const void* chain) {
+  Vector<bool> on;
   for (const SpirvWay& way : spirv_ways) {
     const auto* link = way.test == SpirvTest::feature ? static_cast<const VkBaseInStructure*>(chain) : nullptr;
     // The type may be newer than the enumeration.

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
 
 namespace scoria::detail {
 
@@ -13,12 +12,12 @@ enum class SpirvTest { none, feature, subgroup, float_control };
 /// One way in which a device comes to take a SPIR-V capability or extension: it has the version or the extension of
 /// Vulkan, and passes the test. Structures go by number, since the Vulkan headers in use may not have them.
 struct SpirvWay {
-  std::string_view name;
+  const char* name;
   std::uint32_t capability;
   std::uint32_t core_since;  ///< The minor version.
-  std::string_view extension;
+  const char* extension;
   SpirvTest test = SpirvTest::none;
-  std::string_view tested = {};
+  const char* tested = "";
   std::uint32_t structure_type = 0;  ///< Of a feature.
   /// The member's position after `pNext`; for subgroup operations, their bit.
   std::uint32_t index = 0;

@@ -13,6 +13,8 @@
 #include <vector>
 
 #include <scoria/detail/core/environment.hpp>
+#include <scoria/detail/core/shared.hpp>
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/device/instance_state.hpp>
 #include <scoria/detail/device/scheduler.hpp>
 #include <scoria/device/physical_device.hpp>
@@ -46,7 +48,7 @@ class DeviceState {
   ~DeviceState() {
     scheduler.shut_down();
     while (!slots_.empty()) {
-      const std::shared_ptr<void> last = std::move(slots_.back().second);
+      const std::shared_ptr<void> last = std::move(slots_.back().object);
       slots_.pop_back();
     }
   }
@@ -88,9 +90,8 @@ class DeviceState {
     for (const auto& [name, object] : slots_) {
       if (name == T::slot_name) return *static_cast<T*>(object.get());
     }
-    auto made = std::make_shared<T>(*this);
-    slots_.emplace_back(T::slot_name, made);
-    return *made;
+    std::shared_ptr<void> made = new_shared<T>(*this);
+    return *static_cast<T*>(slots_.push_back({std::string(T::slot_name), std::move(made)}).object.get());
   }
 
   const PhysicalDevice physical;
@@ -100,7 +101,7 @@ class DeviceState {
   const FeatureSet features;
   const std::vector<std::string> extensions;
   /// See `spirv_features_in`. Empty for a host's device, whose chain is not known.
-  std::vector<bool> spirv_features;
+  Vector<bool> spirv_features;
   VkPipelineCache pipeline_cache;  ///< The host's, or null.
   const std::filesystem::path cache_directory;
   /// The host's; otherwise the memory layer puts its pool here. It outlives the slots.
@@ -110,6 +111,11 @@ class DeviceState {
   std::vector<std::uint32_t> families;
 
  private:
+  struct Slot {
+    std::string name;
+    std::shared_ptr<void> object;
+  };
+
   /// A host that claims more than it enabled would otherwise have Scoria call a null pointer.
   void check_functions() const {
     const auto expect = [](bool loaded, std::string_view what) {
@@ -138,7 +144,7 @@ class DeviceState {
   }
 
   std::recursive_mutex slot_mutex_;
-  std::vector<std::pair<std::string, std::shared_ptr<void>>> slots_;
+  Vector<Slot> slots_;
 };
 
 }  // namespace scoria::detail

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/dispatch/call.hpp>
 #include <scoria/detail/dispatch/snippet_signature.hpp>
 #include <scoria/detail/kernel/push_number.hpp>
@@ -150,8 +151,8 @@ class BoundArguments {
   std::uint32_t broadcast_ = 0;
   // Of the spans.
   std::vector<std::string> names_;
-  std::vector<std::uint32_t> element_bytes_;
-  std::vector<BufferAccess> accesses_;
+  Vector<std::uint32_t> element_bytes_;
+  Vector<BufferAccess> accesses_;
 };
 
 /// Of an operator's map or a predicate.

@@ -7,11 +7,11 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include <scoria/core/error.hpp>
 #include <scoria/core/scalar_kind.hpp>
 #include <scoria/detail/core/size.hpp>
+#include <scoria/detail/core/vector.hpp>
 
 namespace scoria::detail {
 
@@ -46,7 +46,7 @@ struct GlslType {
   };
 
   std::string name;
-  std::vector<Leaf> leaves = {};
+  Vector<Leaf> leaves = {};
   std::uint32_t bytes = 0;
   std::uint32_t alignment = 1;
 

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
+#include <memory>
 #include <mutex>
 #include <span>
+#include <string>
 #include <utility>
-#include <vector>
 
+#include <scoria/detail/core/shared.hpp>
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/kernel/kernel.hpp>
 
 namespace scoria::detail {
@@ -20,19 +22,29 @@ class KernelFamily {
 
   /// A module is known by its address, so `spirv` must outlive the family.
   const Kernel& get(std::span<const std::uint32_t> spirv, const KernelOptions& options) const {
-    Key key{reinterpret_cast<std::uintptr_t>(spirv.data())};
-    for (const SpecializationConstant& constant : options.constants)
-      key.insert(key.end(), {constant.id, constant.bits});
+    std::string key;
+    const auto append = [&](std::uint64_t word) { key.append(reinterpret_cast<const char*>(&word), sizeof word); };
+    append(reinterpret_cast<std::uintptr_t>(spirv.data()));
+    for (const SpecializationConstant& constant : options.constants) {
+      append(constant.id);
+      append(constant.bits);
+    }
     const std::lock_guard lock(mutex_);
-    return kernels_.try_emplace(std::move(key), device_, spirv, options).first->second;
+    for (const Entry& entry : kernels_) {
+      if (entry.key == key) return *entry.kernel;
+    }
+    return *kernels_.push_back({std::move(key), new_shared<const Kernel>(device_, spirv, options)}).kernel;
   }
 
  private:
-  using Key = std::vector<std::uint64_t>;
+  struct Entry {
+    std::string key;
+    std::shared_ptr<const Kernel> kernel;
+  };
 
   Device device_;
   mutable std::mutex mutex_;
-  mutable std::map<Key, Kernel> kernels_;
+  mutable Vector<Entry> kernels_;
 };
 
 }  // namespace scoria::detail

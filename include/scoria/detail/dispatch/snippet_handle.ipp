@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include <scoria/detail/core/shared.hpp>
 #include <scoria/detail/dispatch/snippet.hpp>
 #include <scoria/detail/dispatch/snippet_handle.hpp>
 
@@ -18,6 +19,6 @@ SCORIA_DETAIL_INLINE SnippetHandle::SnippetHandle(const Device& device, SnippetK
 
 SCORIA_DETAIL_INLINE SnippetHandle::SnippetHandle(const Device& device, SnippetKind kind, const std::string& name,
                                                   std::span<const std::uint32_t> compiled)
-    : snippet_(std::make_shared<const Snippet>(device, kind, name, compiled)) {}
+    : snippet_(new_shared<const Snippet>(device, kind, name, compiled)) {}
 
 }  // namespace scoria::detail

@@ -6,6 +6,7 @@
 #include <span>
 #include <utility>
 
+#include <scoria/detail/core/shared.hpp>
 #include <scoria/detail/kernel/dispatch.hpp>
 #include <scoria/kernel/kernel.hpp>
 
@@ -34,7 +35,7 @@ void record_dispatch(Commands& cmd, const Device& device, const std::shared_ptr<
 
 SCORIA_DETAIL_INLINE Kernel::Kernel(const Device& device, std::span<const std::uint32_t> spirv,
                                     const KernelOptions& options)
-    : device_(device), pipeline_(std::make_shared<const detail::Pipeline>(device.state(), spirv, options)) {}
+    : device_(device), pipeline_(detail::new_shared<const detail::Pipeline>(device.state(), spirv, options)) {}
 
 SCORIA_DETAIL_INLINE Kernel& Kernel::operator=(Kernel other) noexcept {
   std::swap(device_, other.device_);

@@ -9,9 +9,9 @@
 #include <mutex>
 #include <optional>
 #include <utility>
-#include <vector>
 
 #include <scoria/detail/core/size.hpp>
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/device/state.hpp>
 #include <scoria/detail/memory/free_list.hpp>
 #include <scoria/detail/memory/needed_properties.hpp>
@@ -20,8 +20,8 @@
 namespace scoria::detail {
 
 /// The memory types that can serve `request`, best first.
-[[nodiscard]] inline std::vector<std::uint32_t> rank_memory_types(const DeviceInfo& device,
-                                                                  const AllocationRequest& request) {
+[[nodiscard]] inline Vector<std::uint32_t> rank_memory_types(const DeviceInfo& device,
+                                                             const AllocationRequest& request) {
   const VkPhysicalDeviceMemoryProperties& memory = device.memory;
   constexpr VkMemoryPropertyFlags understood =
       VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT |
@@ -38,16 +38,16 @@ namespace scoria::detail {
            2 * has(VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
   };
   const VkMemoryPropertyFlags needed = needed_properties(request.memory, device.type == DeviceType::integrated_gpu);
-  std::vector<std::uint32_t> types;
+  Vector<std::uint32_t> types;
   for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
     const VkMemoryPropertyFlags flags = memory.memoryTypes[type].propertyFlags;
     if ((request.requirements.memoryTypeBits >> type & 1U) != 0 && (flags & needed) == needed &&
         (flags & ~understood) == 0) {
       types.push_back(type);
+      for (std::size_t i = types.size() - 1; i > 0 && score(types[i - 1]) < score(type); --i)
+        std::swap(types[i - 1], types[i]);
     }
   }
-  std::sort(types.begin(), types.end(),
-            [&](std::uint32_t a, std::uint32_t b) { return std::pair(-score(a), a) < std::pair(-score(b), b); });
   return types;
 }
 
@@ -62,7 +62,7 @@ class BlockAllocator final : public Allocator {
 
   [[nodiscard]] Allocation allocate(const AllocationRequest& request) override {
     const std::lock_guard lock(mutex_);
-    const std::vector<std::uint32_t> types = rank_memory_types(device_.info(), request);
+    const Vector<std::uint32_t> types = rank_memory_types(device_.info(), request);
     if (types.empty()) fail(ErrorKind::unsupported, "The device has no memory type for this resource and use.");
     // Every type of device memory is fast, and asking a full heap again would cost the other heaps' empty blocks.
     for (std::size_t i = 0; request.memory == Memory::device && i < types.size(); ++i) {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <utility>
 
+#include <scoria/detail/core/shared.hpp>
 #include <scoria/detail/memory/image_record.hpp>
 #include <scoria/memory/image.hpp>
 
@@ -13,7 +14,7 @@ SCORIA_DETAIL_INLINE AnyImage::AnyImage(const Device& device, const Extent& exte
     : AnyImage({device, detail::create_image(device.state(), extent, options)}) {}
 
 SCORIA_DETAIL_INLINE AnyImage::AnyImage(detail::ImageOwner owner)
-    : ImageView(std::make_shared<const detail::ImageOwner>(std::move(owner))) {}
+    : ImageView(detail::new_shared<const detail::ImageOwner>(std::move(owner))) {}
 
 SCORIA_DETAIL_INLINE AnyImage AnyImage::wrap(const Device& device, VkImage image, const Extent& extent,
                                              const HostImage& host) {

@@ -4,14 +4,14 @@
 #include <atomic>
 #include <bit>
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
-#include <tuple>
 #include <utility>
 
+#include <scoria/detail/core/int_map.hpp>
+#include <scoria/detail/core/shared.hpp>
 #include <scoria/detail/device/resource.hpp>
 #include <scoria/detail/memory/format.hpp>
 #include <scoria/detail/memory/owned_allocation.hpp>
@@ -52,8 +52,10 @@ struct ImageRecord : Resource {
   /// Made at first use; lives as long as the image.
   [[nodiscard]] VkImageView view(const VkImageSubresourceRange& range, bool arrayed) {
     const std::lock_guard lock(views_mutex_);
+    // An image has at most 32 levels, and no device's have 2^25 layers.
+    const std::uint64_t layer_key = std::uint64_t{range.baseArrayLayer} << 25U | range.layerCount;
     Handle<VkImageView>& found =
-        views_[{range.baseMipLevel, range.levelCount, range.baseArrayLayer, range.layerCount, arrayed}];
+        views_[layer_key << 13U | range.baseMipLevel << 7U | range.levelCount << 1U | (arrayed ? 1U : 0U)];
     if (!found) {
       VkImageViewCreateInfo info{};
       info.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO;
@@ -69,7 +71,7 @@ struct ImageRecord : Resource {
 
  private:
   std::mutex views_mutex_;
-  std::map<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t, std::uint32_t, bool>, Handle<VkImageView>> views_;
+  IntMap<Handle<VkImageView>> views_;
 };
 
 /// What an Image and its views share: the record, and the device that must outlive it.
@@ -105,7 +107,7 @@ inline void check_shape(const ImageRecord& image) {
 /// A record with no VkImage yet.
 [[nodiscard]] inline std::shared_ptr<ImageRecord> describe_image(DeviceState& device, const Extent& extent,
                                                                  const ImageOptions& options) {
-  auto record = std::make_shared<ImageRecord>();
+  auto record = new_shared<ImageRecord>();
   record->device = &device;
   record->name = options.name;
   record->format = &format_info(options.format);
@@ -213,7 +215,7 @@ inline void bind_memory(ImageRecord& image, std::shared_ptr<OwnedAllocation> all
 [[nodiscard]] inline std::shared_ptr<ImageRecord> create_image(DeviceState& device, const Extent& extent,
                                                                const ImageOptions& options) {
   std::shared_ptr<ImageRecord> record = create_unbound_image(device, extent, options);
-  bind_memory(*record, std::make_shared<OwnedAllocation>(device, memory_request(*record)));
+  bind_memory(*record, new_shared<OwnedAllocation>(device, memory_request(*record)));
   record->fresh = true;
   return record;
 }

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <utility>
 
+#include <scoria/detail/core/shared.hpp>
 #include <scoria/detail/device/state.hpp>
 #include <scoria/detail/memory/block_allocator.hpp>
 
@@ -15,7 +16,7 @@ struct PoolSlot {
 
   explicit PoolSlot(DeviceState& device) {
     if (device.allocator) return;
-    auto made = std::make_shared<BlockAllocator>(device);
+    auto made = new_shared<BlockAllocator>(device);
     own = made.get();
     device.allocator = std::move(made);
   }

@@ -3,6 +3,7 @@
 #include <memory>
 #include <utility>
 
+#include <scoria/detail/core/shared.hpp>
 #include <scoria/detail/memory/sampler_record.hpp>
 #include <scoria/memory/sampler.hpp>
 
@@ -35,12 +36,12 @@ SCORIA_DETAIL_INLINE Sampler::Sampler(const Device& device, detail::Handle<VkSam
     : device_(device) {
   if (!sampler) detail::fail(ErrorKind::invalid_argument, "The host's VkSampler is null.");
   record_ =
-      std::make_shared<detail::SamplerRecord>(detail::SamplerRecord{&device.state(), std::move(sampler), options});
+      detail::new_shared<detail::SamplerRecord>(detail::SamplerRecord{&device.state(), std::move(sampler), options});
   twin_ = detail::share(*this);
 }
 
 SCORIA_DETAIL_INLINE std::shared_ptr<const Sampler> detail::share(const Sampler& sampler) {
-  return sampler.twin_ ? sampler.twin_ : std::make_shared<const Sampler>(Sampler(sampler));
+  return sampler.twin_ ? sampler.twin_ : detail::new_shared<const Sampler>(Sampler(sampler));
 }
 
 }  // namespace scoria

@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/device/spirv_features.hpp>
 #include <scoria/detail/device/state.hpp>
 #include <scoria/detail/pipeline/spirv_rewrite.hpp>
@@ -49,13 +49,13 @@ class Capabilities {
         return concat("the capability numbered ", capability,
                       " is none that Vulkan takes. Compile the shader for Vulkan.");
       }
-      if (!ways.empty() && !has_any(ways)) return concat("the capability ", ways.front()->name, " ", advice(ways));
+      if (!ways.empty() && !has_any(ways)) return concat("the capability ", ways[0]->name, " ", advice(ways));
     }
     return {};
   }
 
  private:
-  using Ways = std::vector<const SpirvWay*>;
+  using Ways = Vector<const SpirvWay*>;
 
   template <class Matches>
   static Ways find(Matches matches) {
@@ -118,10 +118,10 @@ class Capabilities {
 
   [[nodiscard]] std::string advice(const Ways& ways) const {
     if (const std::optional<Feature> feature = any_feature(ways)) return missing_feature(info_, *feature);
-    const SpirvWay& way = *ways.front();
+    const SpirvWay& way = *ways[0];
     if (!is_offered(way)) {
       const auto named =
-          std::find_if(ways.begin(), ways.end(), [](const SpirvWay* w) { return !w->extension.empty(); });
+          std::find_if(ways.begin(), ways.end(), [](const SpirvWay* w) { return *w->extension != '\0'; });
       if (named == ways.end()) return concat("needs Vulkan 1.", way.core_since, ". Do without it.");
       return concat("needs the extension ", (*named)->extension,
                     info_.has_extension((*named)->extension)

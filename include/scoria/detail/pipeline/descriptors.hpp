@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <span>
-#include <vector>
 
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/device/state.hpp>
 
 namespace scoria::detail {
@@ -30,7 +30,7 @@ class DescriptorArena {
   /// A pool holds `room_` sets and as many descriptors of every type, so one counter tells when it is full.
   void add_pool(const DeviceState& device, std::uint32_t needed) {
     const std::uint32_t room = (std::max)(needed, 64U << std::min<std::size_t>(pools_.size(), 6));
-    std::vector<VkDescriptorPoolSize> sizes;
+    Vector<VkDescriptorPoolSize> sizes;
     for (int type = VK_DESCRIPTOR_TYPE_SAMPLER; type <= VK_DESCRIPTOR_TYPE_STORAGE_BUFFER; ++type) {
       sizes.push_back({static_cast<VkDescriptorType>(type), room});
     }
@@ -41,7 +41,7 @@ class DescriptorArena {
     room_ = room;
   }
 
-  std::vector<Handle<VkDescriptorPool>> pools_;
+  Vector<Handle<VkDescriptorPool>> pools_;
   std::uint32_t room_ = 0;
 };
 

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <span>
 #include <string>
-#include <vector>
 
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/device/state.hpp>
 #include <scoria/detail/pipeline/pipeline_cache.hpp>
 #include <scoria/detail/pipeline/push_layout.hpp>
@@ -21,7 +21,7 @@ class Pipeline {
  public:
   struct Set {
     Handle<VkDescriptorSetLayout> layout;
-    std::vector<VkDescriptorPoolSize> sizes;
+    Vector<VkDescriptorPoolSize> sizes;
   };
 
   /// The place of one argument.
@@ -39,7 +39,7 @@ class Pipeline {
 
   template <class... Parts>
   [[noreturn]] void refuse(ErrorKind kind, const Parts&... parts) const {
-    fail(kind, "Kernel \"", name, "\": ", parts...);
+    fail_with(kind, {"Kernel \"", name, "\": ", parts...});
   }
 
   void bind(const DeviceFunctions& vk, VkCommandBuffer buffer) const noexcept {
@@ -55,8 +55,8 @@ class Pipeline {
   std::string name;
   Reflection reflection;
   PushLayout push_layout;
-  std::vector<Set> sets;
-  std::vector<Slot> descriptor_slots;
+  Vector<Set> sets;
+  Vector<Slot> descriptor_slots;
   /// How many of them a call may leave out.
   std::size_t optional_slots = 0;
   bool pushes_descriptors = false;
@@ -103,9 +103,9 @@ class Pipeline {
                          contains(device.extensions, VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME);
     const VkDescriptorSetLayoutCreateFlags flags =
         pushes_descriptors ? VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR : 0;
-    std::vector<VkDescriptorSetLayout> layouts;
+    Vector<VkDescriptorSetLayout> layouts;
     for (Set& set : sets) {
-      std::vector<VkDescriptorSetLayoutBinding> bindings;
+      Vector<VkDescriptorSetLayoutBinding> bindings;
       for (const ShaderBinding& binding : reflection.bindings) {
         if (binding.set != layouts.size()) continue;
         bindings.push_back({binding.binding, binding.type, binding.count, VK_SHADER_STAGE_COMPUTE_BIT, nullptr});
@@ -134,8 +134,8 @@ class Pipeline {
     const Handle<VkShaderModule> shader =
         device.create(device.vk.vkCreateShaderModule, device.vk.vkDestroyShaderModule, code, "vkCreateShaderModule");
 
-    std::vector<VkSpecializationMapEntry> entries;
-    std::vector<std::uint64_t> values;
+    Vector<VkSpecializationMapEntry> entries;
+    Vector<std::uint64_t> values;
     for (const SpecializationConstant& constant : options.constants) {
       entries.push_back(
           {constant.id, static_cast<std::uint32_t>(values.size() * sizeof(std::uint64_t)), constant.bytes});

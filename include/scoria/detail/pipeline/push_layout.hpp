@@ -5,9 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
-#include <vector>
 
 #include <scoria/core/error.hpp>
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/pipeline/reflection.hpp>
 
 namespace scoria::detail {
@@ -23,21 +23,20 @@ class PushLayout {
 
   /// The block must fit the device.
   explicit PushLayout(const Reflection& shader)
-      : first_from_(shader.push_constant_bytes), warned_(shader.push_constants.size()) {
+      : first_from_(std::size_t{shader.push_constant_bytes} + 1), warned_(shader.push_constants.size()) {
     for (std::uint32_t member = 0; member < shader.push_constants.size(); ++member) {
       for (const ShaderScalar& scalar : shader.push_constants[member].scalars) scalars_.push_back({scalar, member});
     }
-    by_offset_ = scalars_;
-    std::stable_sort(by_offset_.begin(), by_offset_.end(), [](auto& a, auto& b) { return a.offset < b.offset; });
-    std::uint32_t index = 0;
-    for (std::size_t offset = 0; offset < first_from_.size(); ++offset) {
-      while (index < by_offset_.size() && by_offset_[index].offset < offset) ++index;
-      first_from_[offset] = index;
-    }
+    // A counting sort by offset.
+    for (const Scalar& scalar : scalars_) ++first_from_[scalar.offset + 1];
+    for (std::size_t offset = 1; offset < first_from_.size(); ++offset) first_from_[offset] += first_from_[offset - 1];
+    Vector<std::uint32_t> next = first_from_;
+    by_offset_.resize(scalars_.size());
+    for (const Scalar& scalar : scalars_) by_offset_[next[scalar.offset]++] = scalar;
   }
 
   /// In the order of declaration.
-  [[nodiscard]] const std::vector<Scalar>& scalars() const noexcept { return scalars_; }
+  [[nodiscard]] const Vector<Scalar>& scalars() const noexcept { return scalars_; }
 
   /// The scalar that starts at `offset` or next after it; null if there is none.
   [[nodiscard]] const Scalar* first_from(std::size_t offset) const noexcept {
@@ -61,10 +60,10 @@ class PushLayout {
   void note_verbatim(std::uint64_t signature) const noexcept { verbatim_.store(signature, std::memory_order_relaxed); }
 
  private:
-  std::vector<Scalar> scalars_;
-  std::vector<Scalar> by_offset_;
-  std::vector<std::uint32_t> first_from_;
-  mutable std::vector<std::atomic<bool>> warned_;
+  Vector<Scalar> scalars_;
+  Vector<Scalar> by_offset_;
+  Vector<std::uint32_t> first_from_;
+  mutable Vector<std::atomic<bool>> warned_;
   mutable std::atomic<std::uint64_t> verbatim_ = 0;
 };
 

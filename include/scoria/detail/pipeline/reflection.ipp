@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <map>
-#include <set>
 #include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include <scoria/detail/core/int_map.hpp>
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/pipeline/spirv_binding.hpp>
 #include <scoria/detail/pipeline/spirv_module.hpp>
 #include <scoria/detail/pipeline/spirv_push_block.hpp>
@@ -21,7 +21,7 @@ namespace scoria {
 namespace detail::spv {
 
 inline Instruction choose_entry_point(const Module& module, std::string_view wanted) {
-  std::vector<Instruction> matches;
+  Vector<Instruction> matches;
   std::string names;
   for (const Instruction& in : module.preamble()) {
     if (in.op() != Op::entry_point || in[0] != model_compute) continue;
@@ -41,15 +41,15 @@ inline Instruction choose_entry_point(const Module& module, std::string_view wan
 }
 
 /// The ids that the entry point's code and its calls reach.
-inline std::set<std::uint32_t> reachable(const Module& module, const Instruction& entry) {
-  std::set<std::uint32_t> seen;
-  std::vector<std::uint32_t> pending{entry[1]};
+inline IntMap<bool> reachable(const Module& module, const Instruction& entry) {
+  IntMap<bool> seen;
+  Vector<std::uint32_t> pending{entry[1]};
   while (!pending.empty()) {
     const Node* node = module.find(pending.back());
     pending.pop_back();
     if (node == nullptr) continue;
     for (const std::uint32_t id : node->uses) {
-      if (seen.insert(id).second) pending.push_back(id);
+      if (!std::exchange(seen[id], true)) pending.push_back(id);
     }
   }
   return seen;
@@ -57,8 +57,7 @@ inline std::set<std::uint32_t> reachable(const Module& module, const Instruction
 
 inline std::array<std::uint32_t, 3> local_size(const Module& module, std::uint32_t function) {
   // A constant marked as the WorkgroupSize overrides the execution modes.
-  for (const auto& entry : module.nodes()) {
-    const Node& node = entry.second;
+  for (const Node& node : module.nodes()) {
     const bool composite = node.op() == Op::constant_composite || node.op() == Op::spec_constant_composite;
     if (composite && value_of(node.decorations, Decoration::built_in) == built_in_workgroup_size) {
       return {module.count(node.instruction[2]), module.count(node.instruction[3]), module.count(node.instruction[4])};
@@ -73,18 +72,14 @@ inline std::array<std::uint32_t, 3> local_size(const Module& module, std::uint32
 }
 
 inline std::vector<ShaderConstant> shader_constants(const Module& module) {
-  std::map<std::uint32_t, ShaderConstant> by_id;
-  for (const auto& entry : module.nodes()) {
-    const Node& node = entry.second;
-    if (!node.defined || !node.decorations.contains(Decoration::spec_id)) continue;
+  IntMap<ShaderConstant> by_id;
+  for (const Node& node : module.nodes()) {
+    if (node.id == 0 || !node.decorations.contains(Decoration::spec_id)) continue;
     const Node& type = module[node.instruction[0]];
-    const std::uint32_t id = node.decorations.at(Decoration::spec_id);
+    const std::uint32_t id = value_of(node.decorations, Decoration::spec_id);
     if (by_id[id].name.empty()) by_id[id] = {id, static_cast<std::uint32_t>(type.bytes), node.name, scalar_kind(type)};
   }
-  std::vector<ShaderConstant> constants;
-  constants.reserve(by_id.size());
-  for (auto& entry : by_id) constants.push_back(std::move(entry.second));
-  return constants;
+  return std::move(by_id).sorted();
 }
 
 /// With one entry point every declared variable counts, used or not, so that the arguments of a kernel do not shift
@@ -92,15 +87,14 @@ inline std::vector<ShaderConstant> shader_constants(const Module& module) {
 inline void reflect_variables(const Module& module, const Instruction& entry, Reflection& result) {
   const auto is_entry_point = [](const Instruction& in) { return in.op() == Op::entry_point; };
   const bool alone = std::count_if(module.preamble().begin(), module.preamble().end(), is_entry_point) == 1;
-  const std::set<std::uint32_t> reached = reachable(module, entry);
-  const std::span<const std::uint32_t> interface_ids = entry.from(3 + entry.text(2).size() / 4);
-  const std::set<std::uint32_t> listed(interface_ids.begin(), interface_ids.end());
-  std::map<std::pair<std::uint32_t, std::uint32_t>, ShaderBinding> bindings;
+  const IntMap<bool> reached = reachable(module, entry);
+  IntMap<bool> listed;
+  for (const std::uint32_t id : entry.from(3 + entry.text(2).size() / 4)) listed[id] = true;
+  IntMap<ShaderBinding> bindings;
   std::uint64_t shared = 0;
   std::uint64_t shared_overlay = 0;
-  for (const auto& item : module.nodes()) {
-    const Node& variable = item.second;
-    const bool is_used = reached.contains(item.first) || listed.contains(item.first);
+  for (const Node& variable : module.nodes()) {
+    const bool is_used = reached.contains(variable.id) || listed.contains(variable.id);
     if (variable.op() != Op::variable || !(alone || is_used)) continue;
     const Storage storage{variable.instruction[2]};
     if (storage == Storage::push_constant) {
@@ -115,13 +109,17 @@ inline void reflect_variables(const Module& module, const Instruction& entry, Re
       shared += overlaid ? 0 : type.bytes;
     } else if (is_resource(storage)) {
       ShaderBinding binding = reflect_binding(module, variable);
-      binding.optional = binding.type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER && !reached.contains(item.first) &&
-                         (module.is_counter(item.first) || variable.name.starts_with("counter.var."));
-      const auto placed = bindings.try_emplace({binding.set, binding.binding}, binding);
-      if (!placed.second) merge_alias(placed.first->second, binding);
+      binding.optional = binding.type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER && !reached.contains(variable.id) &&
+                         (module.is_counter(variable.id) || variable.name.starts_with("counter.var."));
+      const std::uint64_t place = std::uint64_t{binding.set} << 32U | binding.binding;
+      if (bindings.contains(place)) {
+        merge_alias(bindings[place], binding);
+      } else {
+        bindings[place] = std::move(binding);
+      }
     }
   }
-  for (auto& item : bindings) result.bindings.push_back(std::move(item.second));
+  result.bindings = std::move(bindings).sorted();
   result.shared_bytes = static_cast<std::uint32_t>(Module::saturated(shared + shared_overlay));
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -42,7 +41,7 @@ class ShaderChecks {
  private:
   template <class... Parts>
   [[noreturn]] void refuse(ErrorKind kind, const Parts&... parts) const {
-    fail(kind, "Kernel \"", options_.name, "\": ", parts...);
+    fail_with(kind, {"Kernel \"", options_.name, "\": ", parts...});
   }
 
   void at_most(std::string_view what, std::uint64_t value, std::uint64_t limit) const {
@@ -59,11 +58,14 @@ class ShaderChecks {
   }
 
   void check_constant(const SpecializationConstant& given) const {
-    const auto has_id = [&](const auto& constant) { return constant.id == given.id; };
-    const auto found = std::find_if(shader_.constants.begin(), shader_.constants.end(), has_id);
-    if (found == shader_.constants.end()) return;
-    if (std::count_if(options_.constants.begin(), options_.constants.end(), has_id) > 1) {
-      refuse(ErrorKind::invalid_argument, "constant ", given.id, " is given twice.");
+    const ShaderConstant* found = nullptr;
+    for (const ShaderConstant& declared : shader_.constants) {
+      if (declared.id == given.id) found = &declared;
+    }
+    if (found == nullptr) return;
+    for (const SpecializationConstant& other : options_.constants) {
+      if (other.id == given.id && &other != &given)
+        refuse(ErrorKind::invalid_argument, "constant ", given.id, " is given twice.");
     }
     if (found->bytes != given.bytes || (found->kind == ScalarKind::floating) != (given.kind == ScalarKind::floating)) {
       // C++ has no 16-bit float, so its bits come as an integer.
@@ -115,7 +117,7 @@ class ShaderChecks {
   [[nodiscard]] std::uint64_t descriptors(std::initializer_list<VkDescriptorType> types) const {
     std::uint64_t count = 0;
     for (const ShaderBinding& binding : shader_.bindings) {
-      if (std::find(types.begin(), types.end(), binding.type) != types.end()) count += binding.count;
+      for (const VkDescriptorType type : types) count += type == binding.type ? binding.count : 0;
     }
     return count;
   }

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include <scoria/core/error.hpp>
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/pipeline/spirv_module.hpp>
 #include <scoria/pipeline/shader_binding.hpp>
 
@@ -28,9 +29,10 @@ inline ScalarKind scalar_kind(const Node& type) {
 
 /// A qualifier holds if the variable has it, or every member of its block.
 inline bool is_qualified(const Node& variable, const Node& type, Decoration qualifier) {
-  const auto has = [&](const auto& member) { return member.second.contains(qualifier); };
+  const Vector<Decorations>& members = type.members.values();
+  const auto has = [&](const Decorations& member) { return member.contains(qualifier); };
   return variable.decorations.contains(qualifier) ||
-         (!type.members.empty() && std::all_of(type.members.begin(), type.members.end(), has));
+         (!members.empty() && std::all_of(members.begin(), members.end(), has));
 }
 
 inline Access declared_access(const Node& variable, const Node& type) {
@@ -79,7 +81,7 @@ inline ShaderBinding reflect_binding(const Module& module, const Node& variable)
   if (!variable.decorations.contains(Decoration::binding)) {
     fail(ErrorKind::shader, "The shader's resource \"", variable.name, "\" has no binding. Give it one in its layout.");
   }
-  binding.binding = variable.decorations.at(Decoration::binding);
+  binding.binding = value_of(variable.decorations, Decoration::binding);
   binding.set = value_of(variable.decorations, Decoration::descriptor_set);
   const Node* type = &pointee(module, variable);
   if (type->op() == Op::type_array || type->op() == Op::type_runtime_array) {

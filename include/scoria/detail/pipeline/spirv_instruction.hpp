@@ -60,7 +60,8 @@ inline constexpr std::uint32_t dim_buffer = 5;
 
 template <class... Parts>
 [[noreturn]] void malformed(const Parts&... parts) {
-  fail(ErrorKind::shader, "Malformed SPIR-V: ", parts..., ". Compile the shader again, or examine it with spirv-val.");
+  fail_with(ErrorKind::shader,
+            {"Malformed SPIR-V: ", parts..., ". Compile the shader again, or examine it with spirv-val."});
 }
 
 /// One instruction. Every read of an operand is checked against the instruction's own length.

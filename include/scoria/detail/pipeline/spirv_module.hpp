@@ -2,38 +2,37 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <map>
 #include <optional>
-#include <set>
 #include <span>
 #include <string>
 #include <utility>
-#include <vector>
 
+#include <scoria/detail/core/int_map.hpp>
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/pipeline/spirv_fold.hpp>
 #include <scoria/detail/pipeline/spirv_instruction.hpp>
 #include <scoria/pipeline/specialization.hpp>
 
 namespace scoria::detail::spv {
 
-using Decorations = std::map<Decoration, std::uint32_t>;
+using Decorations = IntMap<std::uint32_t, Decoration>;
 
 inline std::uint32_t value_of(const Decorations& decorations, Decoration which) {
-  const auto found = decorations.find(which);
-  return found == decorations.end() ? 0 : found->second;
+  const std::uint32_t* found = decorations.find(which);
+  return found != nullptr ? *found : 0;
 }
 
 /// What is known of one id.
 struct Node {
-  bool defined = false;
+  std::uint32_t id = 0;  ///< 0 until it is defined.
   Instruction instruction;
   std::string name;
   Decorations decorations;
-  std::map<std::uint32_t, Decorations> members;
-  std::map<std::uint32_t, std::string> member_names;
-  std::uint64_t bytes = 0;          ///< Of a type, without any unsized array at its end. Saturates at 2^32 - 1.
-  std::optional<Scalar> value;      ///< Of a scalar constant, after specialisation.
-  std::vector<std::uint32_t> uses;  ///< Of a function: the functions it calls and the pointers it follows.
+  IntMap<Decorations> members;
+  IntMap<std::string> member_names;
+  std::uint64_t bytes = 0;      ///< Of a type, without any unsized array at its end. Saturates at 2^32 - 1.
+  std::optional<Scalar> value;  ///< Of a scalar constant, after specialisation.
+  Vector<std::uint32_t> uses;   ///< Of a function: the functions it calls and the pointers it follows.
 
   [[nodiscard]] Op op() const { return instruction.op(); }
 };
@@ -63,8 +62,8 @@ class Module {
   }
 
   [[nodiscard]] const Node* find(std::uint32_t id) const {
-    const auto found = nodes_.find(id);
-    return found != nodes_.end() && found->second.defined ? &found->second : nullptr;
+    const Node* found = nodes_.find(id);
+    return found != nullptr && found->id != 0 ? found : nullptr;
   }
 
   const Node& operator[](std::uint32_t id) const {
@@ -80,14 +79,15 @@ class Module {
     return static_cast<std::uint32_t>(saturated(value->bits));
   }
 
-  [[nodiscard]] const std::map<std::uint32_t, Node>& nodes() const { return nodes_; }
+  /// In the order in which the module first names them.
+  [[nodiscard]] const Vector<Node>& nodes() const { return nodes_.values(); }
 
   /// Capabilities, extensions, entry points and their modes.
-  [[nodiscard]] const std::vector<Instruction>& preamble() const { return preamble_; }
+  [[nodiscard]] const Vector<Instruction>& preamble() const { return preamble_; }
 
   /// Whether the code may apply `op`, a read or a write of texels without a format, to the image in this variable.
   [[nodiscard]] bool may_access(std::uint32_t variable, Op op) const {
-    return image_accesses_.contains({variable, op}) || image_accesses_.contains({untraced, op});
+    return image_accesses_.contains(access_key(variable, op)) || image_accesses_.contains(access_key(untraced, op));
   }
 
   /// Whether HLSL's annotations name it as a buffer's counter.
@@ -98,11 +98,15 @@ class Module {
  private:
   static constexpr std::uint32_t untraced = 0;
 
+  static std::uint64_t access_key(std::uint32_t variable, Op op) {
+    return std::uint64_t{variable} << 16U | static_cast<std::uint16_t>(op);
+  }
+
   Node& define(std::uint32_t id, const Instruction& instruction) {
     if (id == 0 || id >= bound_) malformed("%", id, " lies outside the header's bound of ", bound_);
     Node& node = nodes_[id];
-    if (node.defined && node.op() != Op::type_forward_pointer) malformed("%", id, " is defined twice");
-    node.defined = true;
+    if (node.id != 0 && node.op() != Op::type_forward_pointer) malformed("%", id, " is defined twice");
+    node.id = id;
     node.instruction = instruction;
     return node;
   }
@@ -114,7 +118,7 @@ class Module {
       traces_images_ |=
           op == Op::capability && (in[0] == capability_read_without_format || in[0] == capability_write_without_format);
     } else if (op == Op::decorate_id) {
-      if (Decoration{in[1]} == Decoration::counter_buffer) counters_.insert(in[2]);
+      if (Decoration{in[1]} == Decoration::counter_buffer) counters_[in[2]] = true;
     } else if (op == Op::name) {
       nodes_[in[0]].name = in.text(1);
     } else if (op == Op::member_name) {
@@ -141,27 +145,27 @@ class Module {
   /// Follows images from their variables to the reads and writes. It loses those that pass through a parameter.
   void trace_images(const Instruction& in) {
     const auto origin = [&](std::uint32_t id) {
-      if (const auto found = origins_.find(id); found != origins_.end()) return found->second;
+      if (const std::uint32_t* found = origins_.find(id)) return *found;
       return find(id) != nullptr && (*this)[id].op() == Op::variable ? id : untraced;
     };
     const Op op = in.op();
     if (op == Op::load || op == Op::access_chain || op == Op::in_bounds_access_chain || op == Op::copy_object) {
       if (const std::uint32_t variable = origin(in[2]); variable != untraced) origins_[in[1]] = variable;
     } else if (op == Op::image_read || op == Op::image_sparse_read) {
-      image_accesses_.emplace(origin(in[2]), Op::image_read);
+      image_accesses_[access_key(origin(in[2]), Op::image_read)] = true;
     } else if (op == Op::image_write) {
-      image_accesses_.emplace(origin(in[0]), op);
+      image_accesses_[access_key(origin(in[0]), op)] = true;
     }
   }
 
   void read_code(const Instruction& in) {
     if (traces_images_) trace_images(in);
-    std::vector<std::uint32_t>& uses = function_->uses;
+    Vector<std::uint32_t>& uses = function_->uses;
     // clang-format off
     switch (in.op()) {
       case Op::function_end: function_ = nullptr; break;
       case Op::function: malformed("a function starts inside another");
-      case Op::store: case Op::copy_memory: uses.insert(uses.end(), {in[0], in[1]}); break;
+      case Op::store: case Op::copy_memory: uses.push_back(in[0]); uses.push_back(in[1]); break;
       case Op::load: case Op::array_length: case Op::image_texel_pointer: case Op::access_chain:
       case Op::in_bounds_access_chain: case Op::ptr_access_chain: case Op::copy_object: uses.push_back(in[2]); break;
       case Op::function_call: called_.push_back(in[2]); [[fallthrough]];
@@ -203,7 +207,7 @@ class Module {
     std::uint64_t end = 0;
     for (std::uint32_t member = 0; member + 1 < in.size(); ++member) {
       const Decorations& layout = nodes_[in[0]].members[member];
-      const std::uint64_t offset = layout.contains(Decoration::offset) ? layout.at(Decoration::offset) : end;
+      const std::uint64_t offset = layout.contains(Decoration::offset) ? value_of(layout, Decoration::offset) : end;
       end = (std::max)(end, offset + saturated(member_bytes(in[member + 1], layout)));
     }
     return end;
@@ -221,7 +225,7 @@ class Module {
     const Decorations& decorations = nodes_[in[1]].decorations;
     if (decorations.contains(Decoration::spec_id)) {
       for (const SpecializationConstant& given : constants_) {
-        if (given.id == decorations.at(Decoration::spec_id)) bits = given.bits;
+        if (given.id == value_of(decorations, Decoration::spec_id)) bits = given.bits;
       }
     }
     if (!bits) return std::nullopt;
@@ -269,13 +273,13 @@ class Module {
   }
 
   std::span<const SpecializationConstant> constants_;
-  std::map<std::uint32_t, Node> nodes_;
-  std::vector<Instruction> preamble_;
-  std::vector<std::uint32_t> called_;
-  std::set<std::uint32_t> counters_;
+  IntMap<Node> nodes_;
+  Vector<Instruction> preamble_;
+  Vector<std::uint32_t> called_;
+  IntMap<bool> counters_;
   bool traces_images_ = false;
-  std::map<std::uint32_t, std::uint32_t> origins_;
-  std::set<std::pair<std::uint32_t, Op>> image_accesses_;
+  IntMap<std::uint32_t> origins_;
+  IntMap<bool> image_accesses_;
   Node* function_ = nullptr;
   std::uint32_t bound_ = 0;
 };

@@ -30,9 +30,9 @@ class PushBlock {
     std::vector<ShaderPushConstant> found;
     for (std::uint32_t i = 0; block_.op() == Op::type_struct && i + 1 < block_.instruction.size(); ++i) {
       if (!add_member(block_, i, 0, 0)) return {};
-      const auto name = block_.member_names.find(i);
-      found.push_back({name != block_.member_names.end() ? name->second : "", type_name(block_.instruction[i + 1]),
-                       value_of(block_.members.at(i), Decoration::offset), std::exchange(scalars_, {})});
+      const std::string* name = block_.member_names.find(i);
+      found.push_back({name != nullptr ? *name : "", type_name(block_.instruction[i + 1]),
+                       value_of(*block_.members.find(i), Decoration::offset), std::exchange(scalars_, {})});
     }
     return found;
   }
@@ -41,7 +41,7 @@ class PushBlock {
   static constexpr int deepest = 32;
 
   bool add_member(const Node& type, std::uint32_t index, std::uint64_t start, int depth) {
-    const Decorations& layout = type.members.at(index);
+    const Decorations& layout = *type.members.find(index);
     return add(type.instruction[index + 1], start + value_of(layout, Decoration::offset), layout, depth);
   }
 

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/memory/buffer_record.hpp>
 #include <scoria/detail/profile/clock.hpp>
 #include <scoria/detail/profile/list_stamps.hpp>
@@ -74,7 +75,7 @@ class Collector {
       count(run, read(run));
       run = {};
     }
-    std::erase_if(pending_, [](const PendingRun& run) { return !run.stamps; });
+    pending_.erase_if([](const PendingRun& run) { return !run.stamps; });
   }
 
   /// Takes out the run whose results are still in the list's queries. It has no stamps if there is none.
@@ -146,7 +147,7 @@ class Collector {
   CommonClock clock_;
   ZoneTree tree_;
   Trace trace_;
-  std::vector<PendingRun> pending_;
+  Vector<PendingRun> pending_;
   std::array<TrackEnd, host_buffer_track + 1> track_ends_{};
 };
 

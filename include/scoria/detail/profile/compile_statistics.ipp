@@ -2,8 +2,8 @@
 
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/profile/compile_statistics.hpp>
 #include <scoria/query/kinds.hpp>
 
@@ -34,7 +34,7 @@ SCORIA_DETAIL_INLINE CompileStatistics compile_statistics(const Kernel& kernel) 
   const auto get = device.functions().vkGetPipelineExecutableStatisticsKHR;
   std::uint32_t count = 0;
   detail::check(get(device.handle(), &executable, &count, nullptr), "vkGetPipelineExecutableStatisticsKHR");
-  std::vector<VkPipelineExecutableStatisticKHR> told(count);
+  detail::Vector<VkPipelineExecutableStatisticKHR> told(count);
   for (auto& statistic : told) statistic.sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR;
   detail::check(get(device.handle(), &executable, &count, told.data()), "vkGetPipelineExecutableStatisticsKHR");
 

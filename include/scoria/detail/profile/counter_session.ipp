@@ -12,6 +12,8 @@
 #include <vector>
 
 #include <scoria/detail/command/recording.hpp>
+#include <scoria/detail/core/shared.hpp>
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/profile/written_memory.hpp>
 #include <scoria/profile/counter_session.hpp>
 
@@ -47,7 +49,7 @@ SCORIA_DETAIL_INLINE std::uint32_t CounterSession::passes() const noexcept { ret
 SCORIA_DETAIL_INLINE CounterResults CounterSession::measure_passes(detail::FunctionRef<Commands&> record) const {
   if (pool_.size() == 0) detail::fail(ErrorKind::invalid_argument, "measure: the CounterSession was moved from.");
   const ProfilingLock lock(queue_.device(), options_.lock_timeout);
-  const auto written = std::make_shared<detail::WrittenMemory>();
+  const auto written = detail::new_shared<detail::WrittenMemory>();
   const std::shared_ptr<detail::Recording> work = record_in_query([&](Commands& cmd) {
     if (passes() > 1) cmd.observe(written);
     record(cmd);
@@ -111,7 +113,7 @@ SCORIA_DETAIL_INLINE CounterResults CounterSession::read_results() const {
   if (!raw) throw Error(ErrorKind::vulkan, "The driver gave no counter values after the last pass.", VK_NOT_READY);
   CounterResults results{std::move(*raw)};
   for (const DerivedCounter& derived : options_.derived) {
-    std::vector<double> inputs(derived.inputs.size());
+    detail::Vector<double> inputs(derived.inputs.size());
     for (std::size_t i = 0; i < inputs.size(); ++i) inputs[i] = results[derived.inputs[i]].value;
     results.values.push_back({derived.name, derived.unit, derived.formula(inputs), {}});
   }

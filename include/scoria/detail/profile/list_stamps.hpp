@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/device/state.hpp>
 #include <scoria/query/query_pool.hpp>
 
@@ -44,7 +45,7 @@ class StampPoolStock {
   const DeviceState& device_;
   QueryReader<Timestamp> reader_;
   std::mutex mutex_;
-  std::vector<Handle<VkQueryPool>> spare_;
+  Vector<Handle<VkQueryPool>> spare_;
 };
 
 /// A zone, step or command of a list, between two of the list's stamps.
@@ -111,7 +112,7 @@ class ListStamps : public Resource {
   }
 
   /// Each comes before those inside it.
-  std::vector<StampedSpan> spans;
+  Vector<StampedSpan> spans;
   /// The first stamp of the run that was counted last. A host's buffer may be read twice for one run.
   std::uint64_t counted = 0;
 
@@ -125,7 +126,7 @@ class ListStamps : public Resource {
 
   const DeviceState& device_;
   StampPoolStock& stock_;
-  std::vector<Handle<VkQueryPool>> pools_;
+  Vector<Handle<VkQueryPool>> pools_;
   std::uint32_t count_ = 0;
 };
 

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include <scoria/detail/core/shared.hpp>
 #include <scoria/detail/profile/zone_recorder.hpp>
 #include <scoria/profile/profiler.hpp>
 
@@ -32,7 +33,7 @@ SCORIA_DETAIL_INLINE Profiler::Profiler(const Device& device, const ProfilerOpti
     detail::fail(ErrorKind::unsupported,
                  "A Profiler needs Feature::host_query_reset. Enable what scoria::requirements lists.");
   }
-  collector_ = std::make_shared<detail::Collector>(device.state(), options.median_of, options.trace_events);
+  collector_ = detail::new_shared<detail::Collector>(device.state(), options.median_of, options.trace_events);
 }
 
 SCORIA_DETAIL_INLINE Profiler& Profiler::operator=(Profiler other) noexcept {
@@ -78,7 +79,7 @@ SCORIA_DETAIL_INLINE std::shared_ptr<detail::ZoneRecorder> Profiler::recorder_fo
   detail::Recording& list = cmd.recording();
   if (auto known = recorder_of(list)) return known;
   collector_->collect();
-  auto recorder = std::make_shared<detail::ZoneRecorder>(collector_, device_.state(), list);
+  auto recorder = detail::new_shared<detail::ZoneRecorder>(collector_, device_.state(), list);
   cmd.observe(recorder);
   list.watcher = recorder;
   // As a written resource, the stamps keep replays on different queues apart.

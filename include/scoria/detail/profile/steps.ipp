@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <scoria/detail/core/shared.hpp>
 #include <scoria/profile/steps.hpp>
 
 namespace scoria {
@@ -78,7 +79,7 @@ class StepStamper final : public Observer {
 SCORIA_DETAIL_INLINE StampedSteps record_stamped(Commands& cmd, const QueryPool<Timestamp>& pool,
                                                  const StampOptions& options, FunctionRef<> record) {
   static_cast<void>(pool.record(cmd.device(), options.first, options.needed));
-  const auto stamper = std::make_shared<StepStamper>(pool, options.first);
+  const auto stamper = detail::new_shared<StepStamper>(pool, options.first);
   cmd.timestamp(pool, options.first);
   cmd.observe(stamper);
   try {

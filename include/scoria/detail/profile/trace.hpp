@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include <scoria/detail/core/text.hpp>
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/device/state.hpp>
 #include <scoria/detail/profile/zone_tree.hpp>
 
@@ -39,7 +39,7 @@ class Trace {
 
   void add(const TraceEvent& event) {
     if (capacity_ == 0) return;
-    if (events_.size() < capacity_) events_.emplace_back();
+    if (events_.size() < capacity_) events_.push_back({});
     events_[added_++ % capacity_] = event;
   }
 
@@ -53,7 +53,7 @@ class Trace {
     std::string text = "{\"displayTimeUnit\": \"ns\", \"traceEvents\": [\n";
     text += naming("process_name", concat("\"pid\": ", host_process), "host") + ",\n";
     text += naming("process_name", concat("\"pid\": ", device_process), device.info().name);
-    std::vector<std::uint32_t> named;
+    Vector<std::uint32_t> named;
     for (std::size_t i = added_ - events_.size(); i < added_; ++i) {
       const TraceEvent& event = events_[i % capacity_];
       if (std::find(named.begin(), named.end(), event.track) == named.end()) {
@@ -97,7 +97,7 @@ class Trace {
                   "}}");
   }
 
-  std::vector<TraceEvent> events_;
+  Vector<TraceEvent> events_;
   std::size_t capacity_;
   std::size_t added_ = 0;
 };

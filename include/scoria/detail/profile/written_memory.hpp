@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <memory>
 #include <utility>
-#include <vector>
 
 #include <scoria/command/commands.hpp>
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/memory/buffer_record.hpp>
 #include <scoria/detail/memory/image_record.hpp>
 
@@ -46,7 +46,7 @@ class WrittenMemory final : public Observer {
   /// Joins the ranges that meet, so that no byte is saved twice.
   void add(const ByteRange& written) {
     Range joined{std::make_shared<const BufferOwner>(*written.owner), written.offset, written.offset + written.size};
-    std::erase_if(ranges_, [&](const Range& known) {
+    ranges_.erase_if([&](const Range& known) {
       if (known.owner->record != joined.owner->record || known.end < joined.begin || joined.end < known.begin)
         return false;
       joined.begin = (std::min)(joined.begin, known.begin);
@@ -59,7 +59,7 @@ class WrittenMemory final : public Observer {
   /// Images are not saved. That is harmless unless a run reads what the run before it wrote.
   void note(const ImageAccess& use) {
     const ImageRecord* image = use.image->record().get();
-    const auto is_among = [&](const std::vector<const void*>& images) {
+    const auto is_among = [&](const Vector<const void*>& images) {
       return std::find(images.begin(), images.end(), image) != images.end();
     };
     if (image->scratch) return;
@@ -70,8 +70,8 @@ class WrittenMemory final : public Observer {
     }
   }
 
-  std::vector<Range> ranges_;
-  std::vector<const void*> read_images_;
+  Vector<Range> ranges_;
+  Vector<const void*> read_images_;
 };
 
 }  // namespace scoria::detail

@@ -7,10 +7,11 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include <scoria/command/commands.hpp>
 #include <scoria/detail/command/recording.hpp>
+#include <scoria/detail/core/shared.hpp>
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/device/selection.hpp>
 #include <scoria/detail/profile/collector.hpp>
 
@@ -25,7 +26,7 @@ class ZoneRecorder final : public Observer, public ListWatcher {
   ZoneRecorder(std::shared_ptr<Collector> collector, DeviceState& device, const Recording& list)
       : collector_(std::move(collector)),
         device_(device),
-        stamps_(std::make_shared<ListStamps>(device)),
+        stamps_(new_shared<ListStamps>(device)),
         buffer_(list.buffer.handle),
         family_(list.buffer.family),
         hosted_(!list.buffer.pool),
@@ -83,7 +84,7 @@ class ZoneRecorder final : public Observer, public ListWatcher {
   }
 
   void end_recording() noexcept override {
-    if (!open_.empty()) end_zone(open_.front());
+    if (!open_.empty()) end_zone(open_[0]);
   }
 
   TimePoint submit(std::uint32_t queue, Submission work) override {
@@ -141,7 +142,7 @@ class ZoneRecorder final : public Observer, public ListWatcher {
 
   /// Makes room for all that ending the span takes, and only then records.
   std::uint32_t open(std::string_view name) {
-    std::vector<StampedSpan>& spans = stamps_->spans;
+    Vector<StampedSpan>& spans = stamps_->spans;
     const std::uint32_t place = collector_->place(open_.empty() ? ZoneTree::root : spans[open_.back()].place, name);
     const std::string label = labels_ ? escape(name) : std::string();
     stamps_->reserve(open_.size() + 2, hosted_ ? buffer_ : VK_NULL_HANDLE);
@@ -196,8 +197,8 @@ class ZoneRecorder final : public Observer, public ListWatcher {
   bool replayed_;
   bool labels_ = false;
   std::int64_t began_;
-  std::vector<std::uint32_t> open_;   ///< Spans, outermost first.
-  std::vector<std::uint32_t> steps_;  ///< The span of each open step; outside a zone it has none.
+  Vector<std::uint32_t> open_;   ///< Spans, outermost first.
+  Vector<std::uint32_t> steps_;  ///< The span of each open step; outside a zone it has none.
   std::uint32_t command_ = no_span;
   std::mutex submitting_;
 };

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/profile/report.hpp>
 
 namespace scoria::detail {
@@ -27,7 +28,7 @@ class ZoneTree {
       return known->second;
     if (nodes_.size() > most_places && name != "(other)") return place(parent, "(other)");
     const auto child = static_cast<std::uint32_t>(nodes_.size());
-    nodes_.emplace_back().name = name;
+    nodes_.push_back({}).name = name;
     nodes_[parent].children.push_back(child);
     nodes_[parent].by_name.emplace(name, child);
     return child;
@@ -68,7 +69,7 @@ class ZoneTree {
 
   struct Node {
     std::string name;
-    std::vector<std::uint32_t> children;
+    Vector<std::uint32_t> children;
     std::map<std::string, std::uint32_t, std::less<>> by_name;
     Runs runs;
   };
@@ -92,7 +93,7 @@ class ZoneTree {
     }
   }
 
-  std::vector<Node> nodes_;
+  Vector<Node> nodes_;
   std::uint32_t median_of_;
 };
 

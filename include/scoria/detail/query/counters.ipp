@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/device/selection.hpp>
 #include <scoria/detail/device/state.hpp>
 #include <scoria/query/counters.hpp>
@@ -72,7 +73,7 @@ SCORIA_DETAIL_INLINE void QueryReader<PerformanceCounters>::describe(VkQueryPool
 
 SCORIA_DETAIL_INLINE std::optional<PerformanceCounters::Result> QueryReader<PerformanceCounters>::read(
     const DeviceState& device, VkQueryPool pool, std::uint32_t index) const {
-  std::vector<VkPerformanceCounterResultKHR> raw(chosen_.size());
+  detail::Vector<VkPerformanceCounterResultKHR> raw(chosen_.size());
   if (!read_query(device, pool, index, std::as_writable_bytes(std::span(raw)), 0)) return std::nullopt;
   PerformanceCounters::Result values(raw.size());
   for (std::size_t i = 0; i < raw.size(); ++i) values[i] = counter_value(chosen_[i], raw[i]);
@@ -99,8 +100,8 @@ SCORIA_DETAIL_INLINE std::vector<Counter> list_counters(const PhysicalDevice& de
   if (count == 0) {
     detail::fail(ErrorKind::unsupported, "Queue family ", index, " of \"", info.name, "\" has no hardware counters.");
   }
-  std::vector<VkPerformanceCounterKHR> kinds(count);
-  std::vector<VkPerformanceCounterDescriptionKHR> texts(count);
+  detail::Vector<VkPerformanceCounterKHR> kinds(count);
+  detail::Vector<VkPerformanceCounterDescriptionKHR> texts(count);
   for (auto& kind : kinds) kind.sType = VK_STRUCTURE_TYPE_PERFORMANCE_COUNTER_KHR;
   for (auto& text : texts) text.sType = VK_STRUCTURE_TYPE_PERFORMANCE_COUNTER_DESCRIPTION_KHR;
   detail::check(enumerate(device.handle(), index, &count, kinds.data(), texts.data()), "Listing counters");

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include <scoria/detail/core/shared.hpp>
 #include <scoria/detail/device/state.hpp>
 #include <scoria/detail/query/query_pool_record.hpp>
 #include <scoria/query/query_pool.hpp>
@@ -25,9 +26,7 @@ SCORIA_DETAIL_INLINE Handle<VkQueryPool> own_query_pool(const DeviceState& devic
   return device.own(pool, device.vk.vkDestroyQueryPool);
 }
 
-SCORIA_DETAIL_INLINE std::shared_ptr<QueryPoolRecord> make_query_pool_record() {
-  return std::make_shared<QueryPoolRecord>();
-}
+SCORIA_DETAIL_INLINE std::shared_ptr<QueryPoolRecord> make_query_pool_record() { return new_shared<QueryPoolRecord>(); }
 
 SCORIA_DETAIL_INLINE Handle<VkQueryPool>& pool_of(QueryPoolRecord& record) noexcept { return record.pool; }
 

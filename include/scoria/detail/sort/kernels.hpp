@@ -5,14 +5,15 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <future>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <span>
 #include <utility>
-#include <vector>
 
+#include <scoria/detail/core/shared.hpp>
+#include <scoria/detail/core/side_by_side.hpp>
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/sort/generated/sort_bare.hpp>
 #include <scoria/detail/sort/generated/sort_check.hpp>
 #include <scoria/detail/sort/generated/sort_finish.hpp>
@@ -86,7 +87,7 @@ class SortKernels {
       patience_ = (std::min)(patience_, 16U);
     }
     if (std::exchange(faults.long_spans, true)) return;
-    for_long_spans_ = std::make_unique<const SortKernels>(device, types, tuning, faults);
+    for_long_spans_ = new_shared<const SortKernels>(device, types, tuning, faults);
   }
 
   /// These, or for spans beyond 2 GiB others that work out each address in 64 bits.
@@ -123,14 +124,15 @@ class SortKernels {
   [[nodiscard]] std::uint32_t taper() const noexcept { return (std::min)(tuning_.partition_groups / 32 + 1, 512U) * 2; }
 
   /// Compiles those that are missing, side by side.
-  void prepare(std::vector<SortKernel> wanted) const {
-    std::sort(wanted.begin(), wanted.end());
-    wanted.erase(std::unique(wanted.begin(), wanted.end()), wanted.end());
-    std::vector<std::future<void>> compiling;
+  void prepare(std::span<const SortKernel> wanted) const {
+    Vector<SortKernel> missing;
+    std::uint64_t seen = 0;
     for (const SortKernel which : wanted) {
-      if (!is_compiled(which)) compiling.push_back(std::async([this, which] { static_cast<void>((*this)[which]); }));
+      const std::uint64_t bit = std::uint64_t{1} << static_cast<unsigned>(which);
+      if ((std::exchange(seen, seen | bit) & bit) == 0 && !is_compiled(which)) missing.push_back(which);
     }
-    for (std::future<void>& kernel : compiling) kernel.get();
+    if (missing.empty()) return;
+    run_side_by_side(missing.size(), [&](std::size_t i) { static_cast<void>((*this)[missing[i]]); });
   }
 
   [[nodiscard]] SortTile tile(SortKernel which) const noexcept {
@@ -303,7 +305,7 @@ class SortKernels {
   SortFaults faults_;
   std::uint32_t most_tiles_ = tuning_.most_tiles;
   std::uint32_t patience_ = tuning_.patience;
-  std::unique_ptr<const SortKernels> for_long_spans_;
+  std::shared_ptr<const SortKernels> for_long_spans_;
   mutable std::array<Slot, static_cast<std::size_t>(SortKernel::oversize) + 1> slots_;
 };
 

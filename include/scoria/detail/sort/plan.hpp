@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/sort/checks.hpp>
 #include <scoria/detail/sort/kernels.hpp>
 #include <scoria/detail/sort/rooms.hpp>
@@ -22,7 +23,7 @@ struct SortStep {
 };
 
 struct SortRoute {
-  std::vector<SortStep> steps;
+  Vector<SortStep> steps;
   /// The length of the runs that are merged.
   std::uint32_t run = 0;
   /// Those that partition.
@@ -68,8 +69,8 @@ class SortPlan {
     return names;
   }
 
-  [[nodiscard]] std::vector<SortKernel> kernels() const {
-    std::vector<SortKernel> used;
+  [[nodiscard]] Vector<SortKernel> kernels() const {
+    Vector<SortKernel> used;
     for (const SortStep& step : route_.steps) used.push_back(step.kernel);
     return used;
   }
@@ -166,8 +167,10 @@ class SortPlan {
     const std::uint32_t sweeps = places + (in_place ? places % 2 : 0) + (route_.bare_finish ? 2 : 0);
     route_.steps = {{SortKernel::check_keys, "check"}, {SortKernel::histogram, "histogram"}};
     for (std::uint32_t sweep = 0; sweep < sweeps; ++sweep) {
-      if (sweep == 2 && route_.bare_finish)
-        route_.steps.insert(route_.steps.end(), {{SortKernel::windows, "windows"}, {route_.finish, "finish"}});
+      if (sweep == 2 && route_.bare_finish) {
+        route_.steps.push_back({SortKernel::windows, "windows"});
+        route_.steps.push_back({route_.finish, "finish"});
+      }
       route_.steps.push_back({route_.mover, concat("pass ", sweep), sweep});
     }
   }
@@ -192,11 +195,10 @@ class SortPlan {
 /// Compiles what any sort of up to `count` keys needs. A plan changes only at a few sizes, so those stand for all.
 inline void prepare_sort(const SortKernels& kernels, std::uint64_t count, bool has_segments) {
   const std::uint32_t most = checked_sort_count(count);
-  std::vector<SortKernel> wanted;
+  Vector<SortKernel> wanted;
   const auto add = [&](const SortShape& shape) {
     for (const std::uint32_t bits : {8U, 8 * kernels.types().key_bytes - 1, 8 * kernels.types().key_bytes}) {
-      const std::vector<SortKernel> used = SortPlan(kernels, shape, bits, false, false).kernels();
-      wanted.insert(wanted.end(), used.begin(), used.end());
+      for (const SortKernel used : SortPlan(kernels, shape, bits, false, false).kernels()) wanted.push_back(used);
     }
   };
   for (std::uint32_t size = most; size != 0; size -= divide_up(size, 8U)) {
@@ -204,7 +206,7 @@ inline void prepare_sort(const SortKernels& kernels, std::uint64_t count, bool h
     if (has_segments) add({most, 1, size});
   }
   kernels.prepare(wanted);
-  kernels.for_count(most).prepare(std::move(wanted));
+  kernels.for_count(most).prepare(wanted);
 }
 
 }  // namespace scoria::detail

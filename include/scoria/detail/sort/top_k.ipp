@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 
+#include <scoria/detail/core/shared.hpp>
 #include <scoria/detail/dispatch/kernel_family.hpp>
 #include <scoria/detail/sort/generated/top_k_descend.hpp>
 #include <scoria/detail/sort/generated/top_k_pyramid.hpp>
@@ -145,7 +146,7 @@ struct TopKRecorder {
 
 SCORIA_DETAIL_INLINE UntypedTopK::UntypedTopK(const Device& device, NumberType type,
                                               const std::optional<TopKTuning>& tuning)
-    : kernels_(std::make_shared<const TopKKernels>(device, type, tuning.value_or(top_k_tuning(device.info(), type)))) {}
+    : kernels_(new_shared<const TopKKernels>(device, type, tuning.value_or(top_k_tuning(device.info(), type)))) {}
 
 SCORIA_DETAIL_INLINE void UntypedTopK::record(Commands& cmd, const ConstBytes& in, const Segments* segments,
                                               std::size_t k, const Bytes& values, const Span<std::uint32_t>& indices,

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include <scoria/detail/core/shared.hpp>
 #include <scoria/detail/sort/launcher.hpp>
 #include <scoria/detail/sort/untyped_sort.hpp>
 
@@ -15,7 +16,7 @@ namespace scoria::detail {
 
 SCORIA_DETAIL_INLINE UntypedSort::UntypedSort(const Device& device, SortTypes types,
                                               const std::optional<SortTuning>& tuning)
-    : kernels_(std::make_shared<const SortKernels>(
+    : kernels_(new_shared<const SortKernels>(
           device, types, tuning ? *tuning : sort_tuning(device, types.key_bytes, types.value_bytes))) {}
 
 SCORIA_DETAIL_INLINE const SortTuning& UntypedSort::tuning() const noexcept { return kernels_->tuning(); }

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include <scoria/detail/core/vector.hpp>
+
+namespace scoria::detail {
+
+/// A map from integers or enumerators. All its kinds share one `std::map`, of which each costs a compiler some ninety
+/// functions. Adding a key moves the values.
+template <class T, class Key = std::uint64_t>
+class IntMap {
+ public:
+  /// A new key starts with `T{}`.
+  T& operator[](Key key) {
+    values_.reserve(values_.size() + 1);
+    auto bits = static_cast<std::uint64_t>(key);
+    std::uint64_t next = values_.size();
+    const std::uint64_t position = positions_.emplace(bits, next).first->second;
+    return position == next ? values_.push_back({}) : values_[static_cast<std::size_t>(position)];
+  }
+
+  /// Null if the key is absent.
+  [[nodiscard]] const T* find(Key key) const {
+    const auto found = positions_.find(static_cast<std::uint64_t>(key));
+    return found != positions_.end() ? &values_[static_cast<std::size_t>(found->second)] : nullptr;
+  }
+
+  [[nodiscard]] bool contains(Key key) const { return positions_.contains(static_cast<std::uint64_t>(key)); }
+
+  /// In the order in which they were added.
+  [[nodiscard]] const Vector<T>& values() const noexcept { return values_; }
+
+  /// In the order of their keys.
+  [[nodiscard]] std::vector<T> sorted() && {
+    std::vector<T> all;
+    for (const auto& entry : positions_) all.push_back(std::move(values_[static_cast<std::size_t>(entry.second)]));
+    return all;
+  }
+
+ private:
+  std::map<std::uint64_t, std::uint64_t> positions_;
+  Vector<T> values_;
+};
+
+}  // namespace scoria::detail
