@@ -1,11 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <span>
 #include <vector>
 
+#include <scoria/detail/core/int_map.hpp>
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/pipeline/spirv_instruction.hpp>
 
 namespace scoria::detail::spv {
@@ -18,17 +20,23 @@ class WideMultiplier {
   /// `words` must have passed reflection. The result needs Feature::int64.
   [[nodiscard]] static std::vector<std::uint32_t> rewrite(std::span<const std::uint32_t> words) {
     WideMultiplier writer(words[bound_word]);
-    writer.head_.assign(words.data(), words.data() + header_words);
+
     for (std::size_t position = header_words; position < words.size();) {
       const Instruction in(words, position);
       writer.take(in);
       position += in.size() + 1;
     }
-    return writer.finish();
+    return writer.finish(words.first(header_words));
   }
 
  private:
-  using Words = std::vector<std::uint32_t>;
+  using Words = Vector<std::uint32_t>;
+
+  struct Declared {
+    Op op;
+    Words operands;
+    std::uint32_t id;
+  };
 
   static constexpr std::size_t bound_word = 3;
 
@@ -36,7 +44,7 @@ class WideMultiplier {
 
   static void append(Words& words, Op op, std::span<const std::uint32_t> operands) {
     words.push_back(static_cast<std::uint32_t>(operands.size() + 1) << 16U | static_cast<std::uint32_t>(op));
-    words.insert(words.end(), operands.begin(), operands.end());
+    for (const std::uint32_t operand : operands) words.push_back(operand);
   }
 
   void take(const Instruction& in) {
@@ -48,34 +56,35 @@ class WideMultiplier {
 
   /// The integer or vector type with these operands. SPIR-V allows only one of each.
   std::uint32_t type(Op op, std::uint32_t first, std::uint32_t second) {
-    for (const auto& [id, in] : types_) {
-      if (in.op() == op && in[1] == first && in[2] == second) return id;
+    for (const Instruction& in : types_.values()) {
+      if (in.op() == op && in[1] == first && in[2] == second) return in[0];
     }
     return declare(op, {0, first, second}, 0);
   }
 
   /// A declaration of ours, made once. Its id goes to `operands[id_at]`.
   std::uint32_t declare(Op op, Words operands, std::size_t id_at) {
-    Words key = operands;
-    key.push_back(static_cast<std::uint32_t>(op));
-    const auto [entry, is_new] = declared_.try_emplace(key, bound_);
-    if (is_new) {
-      operands[id_at] = bound_++;
-      append(head_, op, operands);
+    for (const Declared& known : declared_) {
+      const Words& same = known.operands;
+      if (known.op == op && std::equal(same.begin(), same.end(), operands.begin(), operands.end())) return known.id;
     }
-    return entry->second;
+    declared_.push_back({op, operands, bound_});
+    operands[id_at] = bound_;
+    append(head_, op, operands);
+    return bound_++;
   }
 
-  std::uint32_t compute(Op op, std::uint32_t result_type, Words operands) {
-    operands.insert(operands.begin(), {result_type, bound_});
-    append(code_, op, operands);
+  std::uint32_t compute(Op op, std::uint32_t result_type, const Words& operands) {
+    Words all{result_type, bound_};
+    for (const std::uint32_t operand : operands) all.push_back(operand);
+    append(code_, op, all);
     return bound_++;
   }
 
   /// False, with nothing written, if the factors are not 32-bit numbers or vectors of them.
   bool multiply(const Instruction& in) {
     const std::uint32_t narrow = types_[in[0]][1];
-    const Instruction& shape = types_[narrow];
+    const Instruction shape = types_[narrow];
     const std::uint32_t lanes = shape.op() == Op::type_vector ? shape[2] : 1;
     if (lanes > 4 || (lanes > 1 ? types_[shape[1]] : shape)[1] != 32) return false;
 
@@ -84,7 +93,7 @@ class WideMultiplier {
     if (lanes > 1) {
       wide = type(Op::type_vector, wide, lanes);
       Words shifts{wide, 0};
-      shifts.resize(2 + lanes, shift);
+      while (shifts.size() < 2 + lanes) shifts.push_back(shift);
       shift = declare(Op::constant_composite, shifts, 1);
     }
     const std::uint32_t left = compute(Op::u_convert, wide, {in[2]});
@@ -97,22 +106,25 @@ class WideMultiplier {
     return true;
   }
 
-  Words finish() {
-    Words whole(head_.data(), head_.data() + header_words);
+  [[nodiscard]] std::vector<std::uint32_t> finish(std::span<const std::uint32_t> header) const {
+    std::vector<std::uint32_t> whole(header.data(), header.data() + header_words);
     whole[bound_word] = bound_;
-    if (!declared_.empty() && !has_int64_) append(whole, Op::capability, Words{capability_int64});
-    whole.insert(whole.end(), head_.data() + header_words, head_.data() + head_.size());
-    whole.insert(whole.end(), code_.begin(), code_.end());
+    Words capability;
+    if (!declared_.empty() && !has_int64_) append(capability, Op::capability, Words{capability_int64});
+    const auto add = [&](std::span<const std::uint32_t> more) { whole.insert(whole.end(), more.begin(), more.end()); };
+    add(capability);
+    add(head_);
+    add(code_);
     return whole;
   }
 
   std::uint32_t bound_;
   bool has_int64_ = false;
-  Words head_;  ///< All before the first function.
+  Words head_;  ///< All between the header and the first function.
   Words code_;
   /// An id that is missing gives an instruction without operands, which refuses to be read.
-  std::map<std::uint32_t, Instruction> types_;
-  std::map<Words, std::uint32_t> declared_;
+  IntMap<Instruction> types_;
+  Vector<Declared> declared_;
 };
 
 }  // namespace scoria::detail::spv
