@@ -35,6 +35,33 @@ TEST_CASE("A span keeps its scratch, and gives it back when it goes") {
   CHECK(gpu.queue.download(survivor) == Words{2});
 }
 
+TEST_CASE("Lasting scratch starts as zeros in each list, and keeps what runs leave in it") {
+  const auto flags = GENERATE(VkMemoryPropertyFlags{VK_MEMORY_PROPERTY_HOST_COHERENT_BIT}, VkMemoryPropertyFlags{0});
+  FakeDriver fake(FakeDevice{
+      .memory_types = {{}, {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | flags}}});
+  const Gpu gpu(fake);
+  const Buffer<std::uint32_t> seen(gpu.device, 2);
+  for (int round = 0; round < 2; ++round) {
+    const CommandList list = gpu.queue.record([&](Commands& cmd) {
+      cmd.copy(cmd.lasting_scratch("a", 4).as<std::uint32_t>(), seen.subspan(0, 1));
+      cmd.fill(cmd.lasting_scratch("a", 4).as<std::uint32_t>(), 7U);
+      cmd.copy(cmd.lasting_scratch("b", 4).as<std::uint32_t>(), seen.subspan(1));
+      CHECK(cmd.lasting_scratch("a", 8).size() == 8);
+    });
+    gpu.queue.submit(list);
+    CHECK(gpu.queue.download(seen) == Words{0, 0});
+    gpu.queue.submit(list);
+    CHECK(gpu.queue.download(seen) == Words{7, 0});
+  }
+}
+
+TEST_CASE("There is no lasting scratch where the heap for it is full") {
+  constexpr VkMemoryPropertyFlags visible = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
+  FakeDriver fake(FakeDevice{.memory_types = {{}, {visible}, {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | visible, 1024}}});
+  const Gpu gpu(fake);
+  gpu.queue.submit([&](Commands& cmd) { CHECK(cmd.lasting_scratch("a", 4096).empty()); });
+}
+
 TEST_CASE("Scratch and scratch images take a small multiple of the largest request, in any order") {
   const Gpu gpu;
   const bool images = GENERATE(false, true);

@@ -158,6 +158,11 @@ class Commands {
 
   [[nodiscard]] Scratch scratch(VkDeviceSize bytes);
 
+  /// A little device memory that is zero when this list first runs, and then keeps its contents from command to command
+  /// and from run to run. One name and size give one span. A kernel that leaves it ready for the next saves the step
+  /// that would clear scratch. Empty if the device has no fast memory free that the host can write.
+  [[nodiscard]] Span<std::byte> lasting_scratch(std::string_view name, std::uint32_t bytes);
+
   /// An image that only this list may use, with undefined contents on every run. Once it and its views are gone, the
   /// list's later scratch images reuse its memory.
   [[nodiscard]] AnyImage scratch_image(const Extent& extent, const ImageOptions& options);

@@ -161,6 +161,10 @@ SCORIA_DETAIL_INLINE Scratch Commands::scratch(VkDeviceSize bytes) {
   return Scratch(open().scratch.take(device_, bytes));
 }
 
+SCORIA_DETAIL_INLINE Span<std::byte> Commands::lasting_scratch(std::string_view name, std::uint32_t bytes) {
+  return open().scratch.take_lasting(device_, name, bytes);
+}
+
 SCORIA_DETAIL_INLINE AnyImage Commands::scratch_image(const Extent& extent, const ImageOptions& options) {
   AnyImage image(open().scratch.take_image(device_, extent, options));
   state_->tracker.discard(image.record());

@@ -4,12 +4,16 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <memory>
+#include <string>
+#include <string_view>
 #include <utility>
 
 #include <scoria/detail/command/scratch_space.hpp>
 #include <scoria/detail/core/int_map.hpp>
 #include <scoria/detail/core/shared.hpp>
+#include <scoria/detail/core/vector.hpp>
 #include <scoria/detail/memory/buffer_record.hpp>
 #include <scoria/detail/memory/image_record.hpp>
 #include <scoria/memory/buffer.hpp>
@@ -32,6 +36,14 @@ class ScratchArena {
     auto lease =
         buffers_.take(bytes, [&](VkDeviceSize size) { return make_buffer(device, size, {.name = "scratch"}); });
     return {std::move(lease.block), lease.offset, static_cast<std::size_t>(bytes)};
+  }
+
+  [[nodiscard]] Span<std::byte> take_lasting(const Device& device, std::string_view name, std::uint32_t bytes) {
+    for (const Lasting& known : lasting_) {
+      if (known.name == name && known.bytes == bytes) return known.span;
+    }
+    lasting_.push_back({std::string(name), bytes, zeroed_by_host(device, bytes)});
+    return lasting_.back().span;
   }
 
   [[nodiscard]] ImageOwner take_image(const Device& device, const Extent& extent, const ImageOptions& options) {
@@ -57,6 +69,33 @@ class ScratchArena {
     std::shared_ptr<OwnedAllocation> memory;
   };
 
+  struct Lasting {
+    std::string name;
+    std::uint32_t bytes;
+    Span<std::byte> span;
+  };
+
+  /// The heap for it is small on many GPUs, and a renderer may have filled it.
+  [[nodiscard]] static Span<std::byte> zeroed_by_host(const Device& device, std::uint32_t bytes) {
+    constexpr VkMemoryPropertyFlags needed = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
+    const VkPhysicalDeviceMemoryProperties& memory = device.info().memory;
+    std::uint32_t types = 0;
+    for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
+      if ((memory.memoryTypes[type].propertyFlags & needed) == needed) types |= 1U << type;
+    }
+    if (types == 0 || bytes == 0) return {};
+    std::shared_ptr<BufferRecord> record;
+    try {
+      record = create_buffer(device.state(), bytes, {.memory = Memory::upload, .name = "lasting scratch"}, types);
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::out_of_memory && error.kind() != ErrorKind::unsupported) throw;
+      return {};
+    }
+    std::memset(record->mapped(), 0, bytes);
+    record->flush(0, bytes);
+    return {std::make_shared<const BufferOwner>(BufferOwner{device, std::move(record)}), 0, bytes};
+  }
+
   static constexpr VkDeviceSize alignment = 256;
   static constexpr VkDeviceSize smallest_buffer = VkDeviceSize{64} << 10U;
 
@@ -64,6 +103,7 @@ class ScratchArena {
   ScratchSpace<const BufferOwner> buffers_;
   /// By memory types and alignment.
   IntMap<std::shared_ptr<ScratchSpace<ImageBlock>>> images_;
+  Vector<Lasting> lasting_;
 };
 
 }  // namespace scoria::detail

@@ -64,10 +64,11 @@ inline void read_address(BufferRecord& record) {
 }
 
 /// Also asks for more than the driver promises, which some give.
-[[nodiscard]] inline OwnedAllocation allocate_for(const BufferRecord& record, Memory memory) {
+[[nodiscard]] inline OwnedAllocation allocate_for(const BufferRecord& record, Memory memory, std::uint32_t types) {
   DeviceState& device = *record.device;
   AllocationRequest request{.memory = memory};
   device.vk.vkGetBufferMemoryRequirements(device.handle.get(), record.buffer.get(), &request.requirements);
+  request.requirements.memoryTypeBits &= types;
   try {
     return {device, request};
   } catch (const Error& error) {
@@ -80,8 +81,10 @@ inline void read_address(BufferRecord& record) {
   }
 }
 
+/// `types` has a bit for each memory type that may serve.
 [[nodiscard]] inline std::shared_ptr<BufferRecord> create_buffer(DeviceState& device, VkDeviceSize bytes,
-                                                                 const BufferOptions& options) {
+                                                                 const BufferOptions& options,
+                                                                 std::uint32_t types = ~0U) {
   auto record = std::make_shared<BufferRecord>();
   record->device = &device;
   record->name = options.name;
@@ -102,7 +105,7 @@ inline void read_address(BufferRecord& record) {
     info.pQueueFamilyIndices = device.families.data();
   }
   record->buffer = device.create(device.vk.vkCreateBuffer, device.vk.vkDestroyBuffer, info, "vkCreateBuffer");
-  record->allocation = allocate_for(*record, options.memory);
+  record->allocation = allocate_for(*record, options.memory, types);
   const Allocation& memory = record->allocation.get();
   if (!device.allocator->bind_buffer(memory, record->buffer.get())) {
     check(device.vk.vkBindBufferMemory(device.handle.get(), record->buffer.get(), memory.memory, memory.offset),
