@@ -55,7 +55,8 @@ Result elementwise(Context& context) {
   });
 }
 
-Result scan_rows(Context& context, const ScanTuning& tuning) {
+template <class Tuning>
+Result scan_rows(Context& context, const Tuning& tuning) {
   const std::size_t count = size_of(context, 23);
   const std::size_t row = count / 64;
   const Floats input = small_floats(count);
@@ -160,7 +161,8 @@ struct KeyRuns {
   Buffer<uint32_t> runs_on_device;
 };
 
-Result reduce_by_key(Context& context, unsigned log_count, const ScanTuning& tuning) {
+template <class Tuning>
+Result reduce_by_key(Context& context, unsigned log_count, const Tuning& tuning) {
   const std::size_t count = size_of(context, log_count);
   KeyRuns keys(context, count);
   const Floats values = small_floats(count);
@@ -200,19 +202,15 @@ Result select_runs(Context& context) {
       });
 }
 
-ScanTuning segmented_row(const Context& context) {
-  return scoria::algorithm_tuning(context.device.info()).segmented_scan;
-}
-
 const Topic operators_topic([] {
   add_case("elementwise.26", elementwise);
-  add_case("scan.rows.23", [](Context& context) { return scan_rows(context, segmented_row(context)); });
+  add_case("scan.rows.23", [](Context& context) { return scan_rows(context, scoria::DeviceRow{}); });
   add_case("scan.custom.24", scan_custom);
   add_case("reduce.arg_max.26", arg_max);
   add_case("reduce.rows.25", reduce_rows);
   for (const unsigned log_count : {20U, 25U}) {
     add_case("reduce.by_key." + std::to_string(log_count),
-             [=](Context& context) { return reduce_by_key(context, log_count, segmented_row(context)); });
+             [=](Context& context) { return reduce_by_key(context, log_count, scoria::DeviceRow{}); });
   }
   add_case("select.runs.25", select_runs);
 

@@ -16,8 +16,9 @@ using namespace scoria::test;
 using std::uint32_t;
 using Words = Buffer<uint32_t>;
 
-/// A chain in which each call needs the one before: the numbers 0, 1, 2, ..., their odd ones, and so on.
-void check_chain(const Gpu& gpu, uint32_t size, bool gives_scratch = false) {
+/// A chain in which each call needs the one before: the numbers 0, 1, 2, ..., their odd ones, and so on. It runs three
+/// times. Returns its commands.
+std::multiset<std::string> check_chain(const Gpu& gpu, uint32_t size, bool gives_scratch = false) {
   const Scan<uint32_t> scan(gpu.device, tiny_tiles);
   const Select<uint32_t> select(gpu.device, tiny_tiles);
   const Reduce<uint32_t> reduce(gpu.device, {.threads = 16, .items = 2});
@@ -35,7 +36,9 @@ void check_chain(const Gpu& gpu, uint32_t size, bool gives_scratch = false) {
   // Each call gets just what it asks for, from one buffer that starts as junk.
   const Buffer<std::byte> room(gpu.device, gives_scratch ? 8 * size : 0);
   const auto scratch = [&](std::size_t bytes) { return gives_scratch ? room.subspan(0, bytes) : Span<std::byte>(); };
-  gpu.queue.submit([&](Commands& cmd) {
+  const auto names = std::make_shared<CommandNames>();
+  const CommandList list = gpu.queue.record([&](Commands& cmd) {
+    cmd.observe(names);
     cmd.fill(room, std::byte{0xFF});
     cmd.fill(numbers, 1U);
     cmd.fill(flags, {0, 1});
@@ -45,12 +48,14 @@ void check_chain(const Gpu& gpu, uint32_t size, bool gives_scratch = false) {
     by_key.sum(cmd, ranks, numbers, run_keys, sums, runs, {.scratch = scratch(by_key.scratch_bytes(size))});
     reduce.maximum(cmd, sums, scalars.subspan(2), {.count = runs, .scratch = scratch(reduce.scratch_bytes(size))});
   });
+  for (int run = 0; run < 3; ++run) gpu.queue.submit(list);
   if (gives_scratch) CHECK(gpu.queue.download(room) != std::vector(room.size(), std::byte{0xFF}));
   CHECK(gpu.queue.download(scalars) == std::vector{size / 2, size / 2, 2 * size - 3});
   const uint32_t tail = 3000;
   std::vector<uint32_t> expected;
   for (uint32_t pair = size / 2 - tail; pair < size / 2; ++pair) expected.push_back(4 * pair + 1);
   CHECK(gpu.queue.download(sums.subspan(size / 2 - tail, tail)) == expected);
+  return names->seen;
 }
 
 TEST_CASE("The algorithms chain with the right barriers on a device with tight limits", "[limits]") {
@@ -62,10 +67,16 @@ TEST_CASE("The algorithms chain with the right barriers on a device with tight l
     limits.minStorageBufferOffsetAlignment = 256;
   }});
   const Gpu gpu(fake);
-  check_chain(gpu, 6000);
-  check_chain(gpu, 6000, true);
+  CHECK(check_chain(gpu, 6000).count("clear") == 0);
+  CHECK(check_chain(gpu, 6000, true).count("clear") == 3);
   CHECK_NOTHROW(Scan<uint32_t>(gpu.device, ScanTuning{}));
   CHECK_NOTHROW(Scan<std::uint64_t>(gpu.device, ScanTuning{}));
+}
+
+TEST_CASE("A board is cleared by a step if it is large, or if the host cannot write the device's memory", "[limits]") {
+  CHECK(check_chain(Gpu(), 140'000).count("clear") == 2);
+  FakeDriver fake(FakeDevice{.memory_types = {{}, {VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT}}});
+  CHECK(check_chain(Gpu(fake), 6000).count("clear") == 3);
 }
 
 TEST_CASE("The algorithms reach past 2 GiB", "[.soak]") { check_chain(Gpu(), 600'000'000); }
@@ -94,6 +105,7 @@ TEST_CASE("Each row of the tuning table fits its devices' shared memory", "[limi
     return reflect(words, "main", options.constants).shared_bytes;
   };
   for (const auto& [architecture, limit] : {std::pair{Architecture::unknown, 16384U},
+                                            {Architecture::unknown, 32768U},
                                             {Architecture::cpu, 16384U},
                                             {Architecture::nvidia_hopper, 16384U},
                                             {Architecture::nvidia_hopper, 49152U}}) {
@@ -157,15 +169,10 @@ TEST_CASE("Empty braces mean the device's row, and a dispatcher tells its tuning
   CHECK(Scan<uint32_t>(gpu.device, ScanTuning{}).tuning().items == ScanTuning{}.items);
   CHECK(Select<uint32_t>(gpu.device, {}).tuning().items == row.select.items);
   CHECK(Reduce<uint32_t>(gpu.device, {}).tuning().items == row.reduce.items);
-  CHECK(ReduceByKey<uint32_t, uint32_t>(gpu.device, {}).tuning().items == row.segmented_scan.items);
+  CHECK(ReduceByKey<uint32_t, uint32_t>(gpu.device, {}).tuning().items == row.reduce_by_key.items);
   CHECK(Search<uint32_t>(gpu.device, {}).tuning().threads == row.search.threads);
   CHECK(Search<uint32_t>(gpu.device, {.threads = 32}).tuning().threads == 32);
 }
-
-struct CommandCounter : Observer {
-  void begin_command(Commands& /*cmd*/, const CommandInfo& /*command*/) override { ++commands; }
-  int commands = 0;
-};
 
 TEST_CASE("Bad spans are refused with nothing recorded", "[limits]") {
   const Gpu gpu;
@@ -181,7 +188,7 @@ TEST_CASE("Bad spans are refused with nothing recorded", "[limits]") {
   const Words d(gpu.device, 1000);
   const Words one(gpu.device, 1);
   const Words foreign(other.device, 1000);
-  const auto counter = std::make_shared<CommandCounter>();
+  const auto counter = std::make_shared<CommandNames>();
   const auto refused = [&](std::string_view words, const std::function<void()>& call) {
     CHECK(refuses(call, ErrorKind::invalid_argument, {words}));
   };
@@ -236,7 +243,7 @@ TEST_CASE("Bad spans are refused with nothing recorded", "[limits]") {
   refused("the length is 0", [] { static_cast<void>(Segments::rows(0)); });
   refused("negative", [] { static_cast<void>(Segments::rows(-4)); });
   refused("n + 1 offsets", [] { static_cast<void>(Segments::offsets({})); });
-  CHECK(counter->commands == 0);
+  CHECK(counter->seen.empty());
 }
 
 }  // namespace

@@ -206,6 +206,29 @@ TEST_CASE("A float sum stays close where adding from left to right stalls", "[re
   CHECK(std::abs(gpu.queue.download(result)[0] - 10'025'000.0F) <= 4);
 }
 
+TEST_CASE("A reduction of few tiles takes one dispatch, and rounds as it does in two", "[reduce]") {
+  const Gpu gpu;
+  Trials trials(gpu, 9);
+  const Reduce<float> reduce(gpu.device, tiny);
+  std::vector<float> input(3000);
+  for (float& term : input) term = 1 / static_cast<float>(1 + trials.below(999));
+  const Buffer<float> in = gpu.queue.upload(input);
+  const Buffer<float> sums(gpu.device, 3);
+  const Buffer<std::byte> scratch(gpu.device, reduce.scratch_bytes(in.size()));
+  const auto names = std::make_shared<CommandNames>();
+  gpu.queue.submit([&](Commands& cmd) {
+    cmd.observe(names);
+    reduce.sum(cmd, in.subspan(1000), sums.subspan(0, 1));
+    reduce.sum(cmd, in, sums.subspan(1, 1));
+    CHECK(names->seen.size() == 2);
+    reduce.sum(cmd, in, sums.subspan(2), {.scratch = scratch});
+    CHECK(names->seen.size() == 4);
+  });
+  const std::vector<float> got = gpu.queue.download(sums);
+  CHECK(got[1] == got[2]);
+  CHECK(std::abs(got[1] / std::accumulate(input.begin(), input.end(), 0.0) - 1) < 1e-6);
+}
+
 TEST_CASE("ReduceByKey equals a loop on the host", "[reduce]") {
   const Gpu gpu;
   Trials trials(gpu, 4);

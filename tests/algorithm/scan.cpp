@@ -40,6 +40,36 @@ TEST_CASE("Scan starts afresh in each row, segment or run, and from an initial v
   }
 }
 
+TEST_CASE("Long rows of whole packets have tiles of their own", "[scan]") {
+  const Gpu gpu;
+  Trials trials(gpu, 13);
+  const Scan<std::uint32_t> scan(gpu.device, impatient);
+  for (const auto& [row, kernel] : {std::pair{92U, "scan segments"},
+                                    {96U, "scan"},
+                                    {192U, "scan"},
+                                    {196U, "scan"},
+                                    {197U, "scan segments"},
+                                    {2000U, "scan"}}) {
+    for (const std::size_t rows : {1U, 2U, 5U}) {
+      std::vector<std::uint32_t> terms = trials.terms<std::uint32_t>(rows * row);
+      const Count count = trials.count(terms.size());
+      CAPTURE(row, rows, count.value);
+      const Guarded<std::uint32_t> data = trials.guarded(terms);
+      const auto names = std::make_shared<CommandNames>();
+      gpu.queue.submit([&, length = row](Commands& cmd) {
+        cmd.observe(names);
+        scan.exclusive(cmd, data.span(), Segments::rows(length), data.span(), {.count = count.span, .initial = 7U});
+      });
+      CHECK(names->seen == std::multiset<std::string>{kernel});
+      for (std::size_t first = 0; first < count.value; first += row) {
+        std::uint32_t* start = terms.data() + first;
+        std::exclusive_scan(start, start + std::min<std::size_t>(row, count.value - first), start, 7U);
+      }
+      REQUIRE(first_difference(data.download(), terms) == nowhere);
+    }
+  }
+}
+
 template <class T>
 ScanKind<T> extremes(Operation operation, T nothing, Cut cut) {
   const auto first_of = [=](T a, T b) {
@@ -94,17 +124,18 @@ TEST_CASE("A short span takes smaller tiles, within the scratch of any longer on
   // Tiles of 64, 192 or 320.
   const Scan<std::uint32_t> scan(gpu.device, {.threads = 16, .items = 5, .window = 8, .fewest_tiles = 8});
   for (std::size_t size = 1; size < 4000; ++size) REQUIRE(scan.scratch_bytes(size - 1) <= scan.scratch_bytes(size));
-  // The board's first word counts the tiles that have started. One tile has no board.
+  // The board's first word counts two for each tile that has started. One tile has no board.
   const Buffer<std::uint32_t> data(gpu.device, 3000);
   const Buffer<std::byte> scratch(gpu.device, scan.scratch_bytes(data.size()));
-  for (const auto& [size, tiles] : {std::pair{64U, 0U}, {320U, 0U}, {512U, 8U}, {2304U, 8U}, {2240U, 12U}}) {
+  for (const auto& [size, tiles] :
+       {std::pair{64U, 0U}, {192U, 0U}, {320U, 5U}, {512U, 8U}, {2304U, 8U}, {2240U, 12U}}) {
     check_scan(trials, scan, size);
     gpu.queue.submit([&, length = size](Commands& cmd) {
       cmd.fill(scratch, std::byte{0xFF});
       scan.inclusive(cmd, data.subspan(0, length), data.subspan(0, length), {.scratch = scratch});
     });
     const std::vector<std::uint32_t> board = gpu.queue.download(scratch.as<std::uint32_t>());
-    CHECK(board[0] == (tiles == 0 ? UINT32_MAX : tiles));
+    CHECK(board[0] == (tiles == 0 ? UINT32_MAX : 2 * tiles));
   }
 }
 
@@ -178,7 +209,7 @@ TEST_CASE("Sums of floats never fall at a term that is not negative, nor change 
   const Buffer<float> after(gpu.device, input.size());
   const Buffer<float> before(gpu.device, input.size());
   const Scan<float> scan(gpu.device);
-  for (const std::size_t row : {input.size(), std::size_t{7500}}) {
+  for (const std::size_t row : {input.size(), std::size_t{7500}, std::size_t{3750}}) {
     gpu.queue.submit([&](Commands& cmd) {
       const auto call = [&](const auto&... rows) {
         scan.inclusive(cmd, in, rows..., after);
@@ -207,7 +238,7 @@ TEST_CASE("A recorded scan reads its count anew on each replay", "[scan]") {
     cmd.fill(data, 1U);
     scan.inclusive(cmd, data, data, {.count = count});
   });
-  for (const std::uint32_t length : {1000U, 3U, 0U, 500U}) {
+  for (const std::uint32_t length : {1000U, 3U, 0U, 500U, 999U, 200U, 1000U}) {
     gpu.queue.upload(std::vector{length}, count);
     gpu.queue.submit(list);
     std::vector<std::uint32_t> expected(1000, 1);

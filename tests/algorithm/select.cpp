@@ -13,9 +13,9 @@ using std::uint32_t;
 
 /// Zeros among any other words, from all of them to none.
 std::vector<uint32_t> random_flags(Trials& trials, std::size_t size) {
-  const std::size_t kept_in_4 = trials.below(5);
+  const std::size_t kept_in_16 = trials.below(5) * trials.below(5);
   std::vector<uint32_t> flags(size);
-  for (uint32_t& flag : flags) flag = trials.below(4) < kept_in_4 ? 1U << trials.below(32) : 0;
+  for (uint32_t& flag : flags) flag = trials.below(16) < kept_in_16 ? 1U << trials.below(32) : 0;
   return flags;
 }
 

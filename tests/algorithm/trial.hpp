@@ -10,10 +10,13 @@
 #include <cstring>
 #include <limits>
 #include <random>
+#include <set>
+#include <string>
 #include <type_traits>
 #include <vector>
 
 #include <scoria/algorithm/tuning.hpp>
+#include <scoria/command/observer.hpp>
 
 #include "support/gpu.hpp"
 #include "support/guarded.hpp"
@@ -64,6 +67,12 @@ std::ptrdiff_t first_difference(const std::vector<T>& a, const std::vector<T>& b
   const auto [in_a, in_b] = std::mismatch(a.begin(), a.end(), b.begin(), b.end(), same);
   return in_a == a.end() && in_b == b.end() ? nowhere : in_a - a.begin();
 }
+
+/// Counts a list's commands by name.
+struct CommandNames : Observer {
+  void begin_command(Commands& /*cmd*/, const CommandInfo& command) override { seen.emplace(command.name); }
+  std::multiset<std::string> seen;
+};
 
 /// A count that a call reads on the device, or none.
 struct Count {

@@ -41,6 +41,33 @@ TEST_CASE("Elementwise equals a loop on the host, with spans and single values",
   }
 }
 
+TEST_CASE("Elementwise takes spans of narrow numbers that start anywhere", "[elementwise]") {
+  const Gpu gpu;
+  const Elementwise mix(gpu.device, "int8_t a, uint b, inout uint16_t c, out uint8_t d", "c += a + b; d = i - a;");
+  std::mt19937 random(2);
+  for (int trial = 0; trial < 24; ++trial) {
+    const std::size_t size = 1 + random() % (trial % 3 == 0 ? 20 : 1500);
+    const auto guard = [&] { return 128 + random() % 2 * (random() % 128); };
+    std::vector<std::int8_t> a(size);
+    std::vector<uint32_t> b(size);
+    std::vector<std::uint16_t> c(size, 9);
+    std::vector<std::uint8_t> d(size, 0x55);
+    std::ranges::generate(a, [&] { return static_cast<std::int8_t>(random()); });
+    std::ranges::generate(b, [&] { return static_cast<uint32_t>(random()); });
+    const Guarded<std::uint16_t> c_on_device(gpu.queue, c, guard());
+    const Guarded<std::uint8_t> d_on_device(gpu.queue, d, guard());
+    const Span<std::int8_t> a_span = Guarded(gpu.queue, a, guard()).span();
+    const Span<uint32_t> b_span = Guarded(gpu.queue, b, guard()).span();
+    gpu.queue.submit([&](Commands& cmd) { mix(cmd, a_span, b_span, c_on_device.span(), d_on_device.span()); });
+    for (std::size_t i = 0; i < size; ++i) {
+      c[i] = static_cast<std::uint16_t>(c[i] + static_cast<uint32_t>(a[i]) + b[i]);
+      d[i] = static_cast<std::uint8_t>(i - static_cast<std::size_t>(a[i]));
+    }
+    REQUIRE(c_on_device.download() == c);
+    REQUIRE(d_on_device.download() == d);
+  }
+}
+
 struct Particle {
   std::array<float, 3> position;
   std::int8_t charge;

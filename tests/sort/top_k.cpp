@@ -4,7 +4,6 @@
 #include <set>
 
 #include <catch2/catch_template_test_macros.hpp>
-#include <scoria/command/observer.hpp>
 
 #include "algorithm/any_type.hpp"
 #include "support/refusal.hpp"
@@ -16,14 +15,10 @@ using namespace scoria::test;
 using std::uint32_t;
 
 /// A k of up to 6 has the short descent and of up to 30 the other; small inputs have pyramids of several levels.
-constexpr TopKTuning tiny_top{.segment = {64, 4}, .short_segment = {16, 4}, .shared = {32, 2}, .groups = 7};
+/// A whole span has enough workgroups for the longer digits, and several segments have not.
+constexpr TopKTuning tiny_top{.segment = {64, 4}, .short_segment = {16, 4}, .shared = {32, 2}, .groups = 9};
 
 using Kernels = std::set<std::string>;
-
-struct Names : Observer {
-  void begin_command(Commands& /*cmd*/, const CommandInfo& command) override { seen.emplace(command.name); }
-  Kernels seen;
-};
 
 template <class T>
 std::vector<T> draw_input(Trials& trials, std::size_t size) {
@@ -87,7 +82,7 @@ Kernels check_top_k(const Gpu& gpu, const TopK<T>& top, std::pair<std::size_t, s
                     std::size_t ways = 3) {
   const auto [least_k, most_k] = ks;
   Trials trials(gpu, most_k);
-  const auto names = std::make_shared<Names>();
+  const auto names = std::make_shared<CommandNames>();
   for (std::size_t trial = 0; trial < trial_count; ++trial) {
     const Cuts cuts(trials, trial % ways, 30'000);
     const std::size_t k = std::min(least_k + trials.size(most_k - least_k), cuts.most_k);
@@ -123,7 +118,7 @@ Kernels check_top_k(const Gpu& gpu, const TopK<T>& top, std::pair<std::size_t, s
     }
     REQUIRE(first_difference(got, expected_values) == nowhere);
   }
-  return names->seen;
+  return {names->seen.begin(), names->seen.end()};
 }
 
 TEMPLATE_TEST_CASE("Top-k for a small k equals the start of a stable sort", "[top_k]", std::int8_t, float,
@@ -131,8 +126,8 @@ TEMPLATE_TEST_CASE("Top-k for a small k equals the start of a stable sort", "[to
   FakeDriver fake;
   const Gpu gpu(fake);
   const TopK<TestType> top(gpu.device, tiny_top);
-  CHECK(check_top_k(gpu, top, {0, sizeof(TestType) == 1 ? 14 : 30}, 36) ==
-        Kernels{"top-k descent", "top-k pyramid", "top-k short descent"});
+  CHECK(std::ranges::includes(check_top_k(gpu, top, {0, sizeof(TestType) == 1 ? 14 : 30}, 36),
+                              Kernels{"top-k descent", "top-k pyramid", "top-k short descent"}));
 }
 
 // The sort of the results takes long to compile, so only one type has segments and every size.

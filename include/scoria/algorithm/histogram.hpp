@@ -31,8 +31,9 @@ struct EvenHistogramOptions {
 struct HistogramTuning {
   /// The items are loads of 16 bytes, at most 4.
   TileTuning tile = {};
-  /// Counters in a workgroup's shared memory, at least 256. More bins than this are counted in device memory.
-  std::uint32_t shared_counters = 4096;
+  /// Counters in a workgroup's shared memory, 256 to 65,536; it takes 32 more. More bins than this are counted in
+  /// device memory.
+  std::uint32_t shared_counters = 4064;
   /// How many workgroups share a large input.
   std::uint32_t groups = 1024;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 
 #include <scoria/algorithm/tile_tuning.hpp>
 #include <scoria/detail/core/linkage.hpp>
@@ -23,8 +24,7 @@ struct RandomOptions {
 
 namespace detail {
 
-/// As in shaders/random.comp.
-enum class Draw : std::uint32_t { bits, uniform_float, uniform_double, normal_float, advance };
+class KernelFamily;
 
 }  // namespace detail
 
@@ -52,11 +52,13 @@ class Random {
   [[nodiscard]] const TileTuning& tuning() const noexcept { return tuning_; }
 
  private:
-  void record(Commands& cmd, const detail::Bytes& out, std::uint32_t element_bytes, detail::Draw draw,
+  void record(Commands& cmd, const detail::Bytes& out, std::uint32_t element_bytes, std::uint32_t draw,
               const RandomOptions& options) const;
 
+  [[nodiscard]] const Kernel& kernel(std::uint32_t draw) const;
+
   TileTuning tuning_;
-  Kernel kernel_;
+  std::shared_ptr<const detail::KernelFamily> kernels_;
 };
 
 }  // namespace scoria

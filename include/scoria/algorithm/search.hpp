@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 
 #include <scoria/algorithm/number.hpp>
 #include <scoria/algorithm/tuning.hpp>
@@ -23,6 +24,8 @@ struct SearchOptions {
 
 namespace detail {
 
+class KernelFamily;
+
 class UntypedSearch {
  public:
   UntypedSearch(const Device& device, NumberType type, const SearchTuning& tuning);
@@ -34,13 +37,14 @@ class UntypedSearch {
   [[nodiscard]] const SearchTuning& tuning() const noexcept { return tuning_; }
 
  private:
+  [[nodiscard]] const Kernel& search_kernel() const;
+
   /// Of the index; 0 if the search goes without one.
   [[nodiscard]] std::uint32_t levels(std::size_t sorted_count, std::size_t count) const noexcept;
 
   NumberType type_;
   SearchTuning tuning_;
-  Kernel kernel_;
-  Kernel build_index_;
+  std::shared_ptr<const KernelFamily> kernels_;
 };
 
 }  // namespace detail

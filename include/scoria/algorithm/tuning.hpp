@@ -21,7 +21,7 @@ struct ScanTuning {
   std::uint32_t patience = 256;
   /// Hands out tiles by an atomic counter. Off is very slow unless workgroups start in the order of their indices.
   bool tickets = true;
-  /// A span that would have fewer tiles takes half or a quarter of the items, to keep the device busy. 0: never.
+  /// A span that would have fewer tiles halves the items, down to 1, to keep the device busy. 0: never.
   std::uint32_t fewest_tiles = 0;
 };
 
@@ -50,8 +50,9 @@ struct AlgorithmTuning {
   ScanTuning select = {};
   ReduceTuning reduce = {};
   SearchTuning search = {};
-  /// For a scan by segment or by key, and for ReduceByKey.
+  /// For a scan by segment or by key.
   ScanTuning segmented_scan = {.items = 7};
+  ScanTuning reduce_by_key = {.items = 7};
 };
 
 /// What the dispatchers use on this device unless they are given their own.

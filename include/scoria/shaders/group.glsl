@@ -4,7 +4,9 @@
 
 #extension GL_EXT_control_flow_attributes : require
 
-layout(local_size_x_id = 0) in;
+#include "scoria/shaders/constants.glsl"
+
+layout(local_size_x_id = id_threads) in;
 const uint THREADS = gl_WorkGroupSize.x;  // a power of two, at least 16
 
 #define THREAD gl_LocalInvocationID.x

@@ -2,10 +2,11 @@
 //
 // No workgroup depends on another's progress: after PATIENCE polls it adds up a silent tile itself. Totals are always
 // added from left to right, starting at an inclusive sum, so floats round alike wherever that start happens to be.
-// `board` is null if there is only one tile.
+// `statuses` come from open_board.
 //
 // The including shader defines `Sum`, its width SUM_BITS, `plus`, and `Sum recount_share(uint tile)`: what the same
-// thread of that tile's workgroup passes to scan_threads, or for integers any share that gives the same total.
+// thread of that tile's workgroup passes to scan_threads, or for integers any share that gives the same total. It also
+// says when grouping changes no bit, which is quicker: always if IS_EXACT, and else before a sum that `starts_afresh`.
 //
 // A kernel that overwrites its input gives `claims`, a zeroed word for each tile, and otherwise null. Its
 // recount_share loads with atomics, and where `is_contested` says so, it overwrites with atomics. So no plain access
@@ -13,16 +14,16 @@
 #ifndef SCORIA_LOOK_BACK_GLSL
 #define SCORIA_LOOK_BACK_GLSL
 
+#include "scoria/shaders/board.glsl"
 #include "scoria/shaders/scan_threads.glsl"
 #include "scoria/shaders/status.glsl"
 
-layout(constant_id = 3) const int WINDOW = 32;  // tiles polled at once: a multiple of FOLD, at most THREADS
-layout(constant_id = 4) const uint PATIENCE = 64u;
-layout(constant_id = 5) const bool TICKETS = true;
+layout(constant_id = id_window) const int WINDOW = 32;  // tiles polled at once: FOLD to THREADS, in whole folds
+layout(constant_id = id_patience) const uint PATIENCE = 64u;
 const int FOLD = 8;
 
-shared uint ticket;
 shared Sum window_sums[WINDOW];
+shared Sum group_sums[WINDOW / FOLD];
 shared uint window_states[WINDOW];
 shared int last_inclusive;  // slots of the window, or -1
 shared int last_silent;
@@ -40,20 +41,12 @@ uint claim(Address claims, uint tile, uint purpose) {
   return other_claims;
 }
 
-// Tickets hand out tiles in the order in which workgroups start, so a tile's predecessors are at least running.
-uint take_tile(Address board) {
-  if (!TICKETS || is_null(board)) return group_index();
-  if (THREAD == 0u) ticket = atomicAdd(Board(board).next_ticket, 1u);
-  barrier();
-  return ticket;
+void publish_total(Address statuses, uint tile, Sum total) {
+  if (THREAD == 0u && !is_null(statuses)) write_status(statuses, tile, OWN_TOTAL, total);
 }
 
-void publish_total(Address board, uint tile, Sum total) {
-  if (THREAD == 0u && !is_null(board)) write_status(board, tile, OWN_TOTAL, total);
-}
-
-// Reads the tiles from `first` on into the window. Before tile 0, everything sums to `start`.
-void poll_window(Address board, int first, Sum start) {
+// Reads the tiles from `first` on into the window. Before tile `origin`, everything sums to `start`.
+void poll_window(Address statuses, int first, int origin, Sum start) {
   if (THREAD == 0u) {
     last_inclusive = -1;
     last_silent = -1;
@@ -62,8 +55,8 @@ void poll_window(Address board, int first, Sum start) {
   const int slot = int(THREAD);
   if (slot < WINDOW) {
     Sum sum = start;
-    uint state = first + slot < 0 ? INCLUSIVE : SILENT;
-    for (uint poll = 0u; poll < PATIENCE && state == SILENT; ++poll) state = read_status(board, first + slot, sum);
+    uint state = first + slot < origin ? INCLUSIVE : SILENT;
+    for (uint poll = 0u; poll < PATIENCE && state == SILENT; ++poll) state = read_status(statuses, first + slot, sum);
     window_sums[slot] = sum;
     window_states[slot] = state;
     if (state == INCLUSIVE) atomicMax(last_inclusive, slot);
@@ -74,7 +67,7 @@ void poll_window(Address board, int first, Sum start) {
 
 // Fills in a silent slot. In place, the tile's owner may be overwriting the terms as they are read, or may be done. It
 // publishes before it starts, so if it is still silent afterwards they were intact, and if not its own sum is used.
-void recount_slot(Address board, int first, int slot, Address claims) {
+void recount_slot(Address statuses, int first, int slot, Address claims) {
   const bool in_place = !is_null(claims);
   Sum sum = SUM_IDENTITY;
   bool is_readable = true;
@@ -85,7 +78,7 @@ void recount_slot(Address board, int first, int slot, Address claims) {
   if (in_place) memoryBarrierBuffer();
   if (THREAD == 0u) {
     Sum published;
-    const uint state = read_status(board, first + slot, published);
+    const uint state = read_status(statuses, first + slot, published);
     const bool is_published = in_place && state != SILENT;
     window_sums[slot] = is_published ? published : sum;
     if (is_published && state == INCLUSIVE) last_inclusive = slot;
@@ -106,25 +99,50 @@ Sum fold_window(Sum sum) {
   return sum;
 }
 
-// Returns the sum of `start` and the tiles before `tile`, and publishes the inclusive sum. It is also a barrier.
-Sum look_back(Address board, uint tile, Sum total, Sum start, Address claims) {
+// The same in thread 0, but several threads start on it.
+Sum fold_in_groups(Sum sum) {
+  const int start = last_inclusive;
+  const int first = int(THREAD) * FOLD;
+  if (first < WINDOW) {
+    Sum group = SUM_IDENTITY;
+    [[unroll]] for (int i = 0; i < FOLD; ++i) {
+      const Sum next = window_sums[first + i];
+      group = plus(group, first + i >= start ? next : SUM_IDENTITY);
+    }
+    group_sums[THREAD] = group;
+  }
   barrier();
-  if (is_null(board)) return start;
+  if (start >= 0) sum = SUM_IDENTITY;
+  if (THREAD == 0u) {
+    [[unroll]] for (int group = 0; group < WINDOW / FOLD; ++group) sum = plus(sum, group_sums[group]);
+  }
+  return sum;
+}
+
+// Returns the sum of `start` and the tiles from `origin` up to `tile`, and publishes the inclusive sum. It is also a
+// barrier.
+Sum look_back(Address statuses, uint origin, uint tile, Sum total, Sum start, Address claims) {
+  barrier();
+  if (is_null(statuses)) return start;
   Sum sum = SUM_IDENTITY;  // of thread 0
   bool anchored = false;
   for (int first = int(tile) - WINDOW; first < int(tile); first += anchored ? WINDOW : -WINDOW) {
-    poll_window(board, first, start);
+    poll_window(statuses, first, int(origin), start);
     anchored = anchored || last_inclusive >= 0;
     if (anchored) {
       for (int slot = last_silent; slot > last_inclusive; --slot) {
-        if (window_states[slot] == SILENT) recount_slot(board, first, slot, claims);
+        if (window_states[slot] == SILENT) recount_slot(statuses, first, slot, claims);
       }
-      if (THREAD == 0u) sum = fold_window(sum);
+      if (IS_EXACT || starts_afresh(window_sums[WINDOW - 1])) {
+        sum = fold_in_groups(sum);
+      } else if (THREAD == 0u) {
+        sum = fold_window(sum);
+      }
     }
     barrier();
   }
   if (THREAD == 0u) {
-    write_status(board, tile, INCLUSIVE, plus(sum, total));
+    write_status(statuses, tile, INCLUSIVE, plus(sum, total));
     earlier_sum = sum;
   }
   barrier();
@@ -140,11 +158,11 @@ bool is_contested(Address claims, uint tile) {
   return contested;
 }
 
-// What look_back returned for `tile` in an earlier dispatch on the same board. It is also a barrier.
+// What look_back returned for `tile` in the dispatch before, on the same board. It is also a barrier.
 Sum recall(Address board, uint tile, Sum start) {
   barrier();
   if (tile == 0u) return start;
-  if (THREAD == 0u) read_status(board, tile - 1u, earlier_sum);
+  if (THREAD == 0u) read_status(reopen_board(board), tile - 1u, earlier_sum);
   barrier();
   return earlier_sum;
 }

@@ -1,4 +1,4 @@
-// What a tile tells later tiles. `board` is zeroed memory: 16 bytes that hold the next ticket, then each tile's status.
+// What a tile tells later tiles. `statuses` start as zeros.
 // A sum needs all of its bits, so a status is split over words that each repeat the state in their top two bits. Words
 // that agree belong together, so relaxed atomics are enough.
 #ifndef SCORIA_STATUS_GLSL
@@ -28,16 +28,11 @@ void set_sum_word(inout Sum sum, uint k, uint word) { sum[k] = word; }
 const uint SUM_WORDS = SUM_BITS / 32;
 const uint STATUS_WORDS = SUM_WORDS + (SUM_WORDS + 14u) / 15u;
 
-layout(buffer_reference, std430, buffer_reference_align = 4) coherent buffer Board {
-  uint next_ticket;
-  uint padding[3];
-  uint words[];
-};
+layout(buffer_reference, std430, buffer_reference_align = 4) coherent buffer Statuses { uint words[]; };
 
-// The first address past the statuses.
-Address board_end(Address board, uint tiles) { return advance(add64(board, uvec2(16u, 0u)), tiles, 4u * STATUS_WORDS); }
+Address statuses_end(Address statuses, uint tiles) { return advance(statuses, tiles, 4u * STATUS_WORDS); }
 
-void write_status(Address board, uint tile, uint state, Sum sum) {
+void write_status(Address statuses, uint tile, uint state, Sum sum) {
   uint words[STATUS_WORDS];
   [[unroll]] for (uint k = SUM_WORDS; k < STATUS_WORDS; ++k) words[k] = 0u;
   [[unroll]] for (uint k = 0u; k < SUM_WORDS; ++k) {
@@ -45,17 +40,17 @@ void write_status(Address board, uint tile, uint state, Sum sum) {
     words[SUM_WORDS + k / 15u] |= sum_word(sum, k) >> 30u << k % 15u * 2u;
   }
   [[unroll]] for (uint k = 0u; k < STATUS_WORDS; ++k) {
-    atomicStore(Board(board).words[tile * STATUS_WORDS + k], words[k] | state << 30u, gl_ScopeDevice,
+    atomicStore(Statuses(statuses).words[tile * STATUS_WORDS + k], words[k] | state << 30u, gl_ScopeDevice,
                 gl_StorageSemanticsNone, gl_SemanticsRelaxed);
   }
 }
 
 // Returns the state. A status that is half written counts as SILENT.
-uint read_status(Address board, uint tile, out Sum sum) {
+uint read_status(Address statuses, uint tile, out Sum sum) {
   uint words[STATUS_WORDS];
   uint differences = 0u;
   [[unroll]] for (uint k = 0u; k < STATUS_WORDS; ++k) {
-    words[k] = atomicLoad(Board(board).words[tile * STATUS_WORDS + k], gl_ScopeDevice, gl_StorageSemanticsNone,
+    words[k] = atomicLoad(Statuses(statuses).words[tile * STATUS_WORDS + k], gl_ScopeDevice, gl_StorageSemanticsNone,
                           gl_SemanticsRelaxed);
     differences |= words[k] ^ words[0];
   }

@@ -1,18 +1,14 @@
 #pragma once
 
-#include <cstdint>
+#include <scoria/detail/dispatch/shader_constants.hpp>
 
 namespace scoria::detail::algorithm_constants {
 
-using uint = std::uint32_t;
+using namespace shader_constants;
+using shader_constants::uint;
 
-// Those that scoria/shaders/ and shaders/value.glsl number.
-inline constexpr uint id_threads = 0;
-inline constexpr uint id_kind = 1;
-inline constexpr uint id_window = 3;
-inline constexpr uint id_patience = 4;
-inline constexpr uint id_tickets = 5;
-
+#define SCORIA_DETAIL_FUNCTION constexpr
 #include <scoria/detail/algorithm/shaders/constants.glsl>
+#undef SCORIA_DETAIL_FUNCTION
 
 }  // namespace scoria::detail::algorithm_constants

@@ -37,11 +37,9 @@ SCORIA_DETAIL_INLINE void UntypedPermute::record(Commands& cmd, const ConstBytes
 
   const std::uint32_t piece_bytes = 1U << std::countr_zero(in.address() | out.address() | element_bytes_ | 16U);
   const std::uint32_t tile = (std::max)(tuning_.size() / (element_bytes_ / piece_bytes), 1U);
-  const WholeWords target(out.bytes());
   const auto step = cmd.step(scatters ? "scatter" : "gather");
-  kernel_(cmd, grid_for(kernel_.device(), divide_up(capacity, tile)), reads(in), reads(indices), target.access,
-          reads(options.count), target.lead, capacity, scatters ? outputs : inputs, tile, piece_bytes,
-          scatters ? 1U : 0U);
+  kernel_(cmd, grid_for(kernel_.device(), divide_up(capacity, tile)), reads(in), reads(indices), writes(out),
+          reads(options.count), capacity, scatters ? outputs : inputs, tile, piece_bytes, scatters ? 1U : 0U);
 }
 
 }  // namespace scoria::detail

@@ -52,7 +52,8 @@ SCORIA_DETAIL_INLINE void UntypedReduce::record(Commands& cmd, std::optional<Ope
 
   const Bytes scratch = call.scratch(options.scratch, scratch_bytes(job.in.length, segments));
   if (segments == nullptr) {
-    WholeReduce(*combiner_, tuning_, job.in.length).record(cmd, job, scratch);
+    const WholeReduce whole(*combiner_, tuning_, job.in.length);
+    whole.record(cmd, job, scratch, call.lasting_scratch(options.scratch, "tally", whole.tally_bytes()));
   } else if (wanted != 0) {
     SegmentedReduce(*combiner_, *segments, job.in.length).record(cmd, job, wanted, options.segment_count, scratch);
   }

@@ -22,7 +22,7 @@ SCORIA_DETAIL_INLINE UntypedReduceByKey::UntypedReduceByKey(std::shared_ptr<cons
                                                             const std::optional<ScanTuning>& tuning)
     : combiner_(std::move(combiner)),
       counter_(new_shared<const Combiner>(combiner_->device(), "ReduceByKey", SumTypes{{.bytes = 0}, {}})),
-      tuning_(checked(tuning.value_or(algorithm_tuning(combiner_->device().info()).segmented_scan))) {}
+      tuning_(checked(tuning.value_or(algorithm_tuning(combiner_->device().info()).reduce_by_key))) {}
 
 SCORIA_DETAIL_INLINE UntypedReduceByKey::UntypedReduceByKey(const Device& device, const SumTypes& types,
                                                             const std::optional<ScanTuning>& tuning)
@@ -67,12 +67,12 @@ SCORIA_DETAIL_INLINE void UntypedReduceByKey::record(Commands& cmd, std::optiona
   const ScanPlan plan = plan_by_key(combiner, operation.value_or(Operation::sum), tuning_, capacity);
   plan.look_back().check_loops(combiner.device());
 
-  const Bytes board = plan.look_back().board(call.scratch(options.scratch, scratch_bytes(capacity)));
+  job.board = plan.look_back().take_board(call, options.scratch);
   const Kernel& kernel = plan.kernel("reduce by key", job);
   const Clear clear(combiner_->kernels());
   const auto step = cmd.step("reduce by key");
-  clear(cmd, board);
-  ScanPlan::dispatch(cmd, kernel, plan.look_back().tiling().tiles(), job, board);
+  clear(cmd, job.board.to_clear());
+  ScanPlan::dispatch(cmd, kernel, plan.look_back().tiling().tiles(), job);
 }
 
 SCORIA_DETAIL_INLINE std::size_t UntypedReduceByKey::scratch_bytes(std::size_t count) const {

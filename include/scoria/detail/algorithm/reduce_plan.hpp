@@ -41,7 +41,8 @@ class WholeReduce {
         ordered_(combiner, Combiner::Shader::scan, Operation::sum, algorithm_constants::output_tile_totals,
                  {.threads = tuning.threads, .items = tuning.items, .window = 8, .fewest_tiles = tuning.fewest_tiles},
                  count),
-        tiling_(combiner.is_users() ? ordered_.look_back().tiling() : Tiling(tuning, combiner.packet_terms(), count)) {}
+        tiling_(combiner.is_users() ? ordered_.look_back().tiling()
+                                    : Tiling(tuning, combiner.packet_terms(), tuning.items, count)) {}
 
   /// A tile has at least 16 elements, so the levels above the first take less than an eighth of it.
   [[nodiscard]] std::size_t scratch_bytes() const noexcept {
@@ -57,37 +58,51 @@ class WholeReduce {
                              .constants = {{id_threads, threads_}, {id_items, tiling_.items()}}});
   }
 
-  void record(Commands& cmd, const Reduction& job, Bytes scratch) const {
+  /// The lasting scratch with which the first level's last workgroup does the second's work; 0 if it cannot.
+  [[nodiscard]] std::uint32_t tally_bytes() const noexcept {
+    // With more tiles, their waits for the counter cost more than a dispatch.
+    constexpr std::uint32_t room = 512;
+    const std::size_t tiles = tiling_.tiles();
+    if (combiner_.is_users() || tiles <= 1 || tiles > (std::min)(threads_ * combiner_.packet_terms(), room)) return 0;
+    return algorithm_constants::board_header_bytes + room * status_bytes(combiner_.term_words() + 1);
+  }
+
+  void record(Commands& cmd, const Reduction& job, Bytes scratch, const Bytes& tally) const {
     const Kernel& lowest = kernel(job.operation, job.in);
     const Kernel& higher = job.in.is_mapped && tiling_.tiles() > 1 ? kernel(job.operation, {}) : lowest;
     const auto step = cmd.step("reduce");
-    Bytes below;
-    std::uint32_t level = 0;
-    for (std::size_t tiles = tiling_.tiles(); tiles > 1; tiles = divide_up(tiles, tiling_.tile_size())) {
-      const Bytes partials = scratch.subspan(0, tiles * partial_bytes(combiner_));
-      dispatch(cmd, level == 0 ? lowest : higher, tiles, job, level, below, partials);
-      scratch = scratch.subspan(partials.size());
-      below = partials;
-      ++level;
+    Level level{.tiles = tiling_.tiles(), .tally = tally};
+    while (level.tiles > 1 && tally.empty()) {
+      level.partials = scratch.subspan(0, level.tiles * partial_bytes(combiner_));
+      scratch = scratch.subspan(level.partials.size());
+      dispatch(cmd, level.number == 0 ? lowest : higher, job, level);
+      level = {level.number + 1, divide_up(level.tiles, tiling_.tile_size()), level.partials};
     }
-    dispatch(cmd, higher, 1, job, level, below, {});
+    dispatch(cmd, higher, job, level);
   }
 
  private:
-  /// The last level has no `partials`, and only it gets the outputs.
-  void dispatch(Commands& cmd, const Kernel& reduce, std::size_t tiles, const Reduction& job, std::uint32_t level,
-                const Bytes& below, const Bytes& partials) const {
-    const bool last = partials.empty();
+  struct Level {
+    std::uint32_t number = 0;
+    std::size_t tiles = 0;
+    Bytes below = {};
+    Bytes partials = {};
+    Bytes tally = {};
+  };
+
+  /// The last level has no partials, and only it gets the outputs.
+  void dispatch(Commands& cmd, const Kernel& reduce, const Reduction& job, const Level& level) const {
+    const bool last = level.partials.empty();
     if (combiner_.is_users()) {
-      const ScanJob totals{.in = level == 0 ? job.in : Source{job.in.length, below},
-                           .target = last ? job.results : partials,
+      const ScanJob totals{.in = level.number == 0 ? job.in : Source{job.in.length, level.below},
+                           .target = last ? job.results : level.partials,
                            .count = job.count,
-                           .level = level};
-      return ScanPlan::dispatch(cmd, reduce, tiles, totals, {});
+                           .level = level.number};
+      return ScanPlan::dispatch(cmd, reduce, level.tiles, totals);
     }
-    reduce(cmd, grid_for(cmd.device(), tiles), reads(job.in.span), reads(job.count),
-           writes(last ? job.results : Bytes()), writes(last ? job.positions : Span<std::uint32_t>()), reads(below),
-           writes(partials), job.in.length, level);
+    reduce(cmd, grid_for(cmd.device(), level.tiles), reads(job.in.span), reads(job.count),
+           writes(last ? job.results : Bytes()), writes(last ? job.positions : Span<std::uint32_t>()),
+           reads(level.below), writes(level.partials), updates(level.tally), job.in.length, level.number);
   }
 
   const Combiner& combiner_;

@@ -24,15 +24,16 @@ class ScanCall {
            const ScanTuning& segmented, std::size_t count)
       : combiner_(combiner),
         cuts_(cuts),
-        plan_(combiner, is_whole() ? Combiner::Shader::scan : Combiner::Shader::segmented_scan, operation,
-              algorithm_constants::output_prefixes, is_whole() ? whole : segmented, count),
+        plan_(choose_plan(operation, whole, segmented, count)),
         bit_bytes_(has_offsets() ? 16 + 16 * divide_up(count, 128) : 0) {}
 
   [[nodiscard]] std::size_t scratch_bytes() const {
     return bit_bytes_ + plan_.look_back().scratch_bytes() + (pushes_initial() ? 0 : combiner_.result_type().bytes);
   }
 
-  [[nodiscard]] const Kernel& kernel() const { return plan_.kernel(is_whole() ? "scan" : "scan segments", job_); }
+  [[nodiscard]] const Kernel& kernel() const {
+    return plan_.kernel(plan_.is_segmented() ? "scan segments" : "scan", job_);
+  }
 
   void check(const Call& call, Source in, const Bytes& out, const ScanOptions& options, bool inclusive) {
     using namespace algorithm_constants;
@@ -66,21 +67,25 @@ class ScanCall {
   void record(const Call& call, Commands& cmd, const ScanOptions& options) {
     if (job_.in.length == 0 && job_.target.empty() && job_.totals.empty()) return;
     const bool stages_initial = !initial_.empty() && !pushes_initial();
-    const Bytes scratch =
-        call.scratch(options.scratch, scratch_bytes(), stages_initial ? VK_BUFFER_USAGE_TRANSFER_DST_BIT : 0);
+    Bytes scratch;
+    if (stages_initial || has_offsets()) {
+      scratch = call.scratch(options.scratch, scratch_bytes(), stages_initial ? VK_BUFFER_USAGE_TRANSFER_DST_BIT : 0);
+      job_.board = plan_.look_back().plain_board(scratch.subspan(bit_bytes_));
+    } else {
+      job_.board = plan_.look_back().take_board(call, options.scratch);
+    }
     const Kernel& scan = kernel();
     const Clear clear(combiner_.kernels());
     const Kernel* mark = has_offsets() ? &marking_kernel() : nullptr;
-    const Bytes board = plan_.look_back().board(scratch.subspan(bit_bytes_));
 
     const auto step = cmd.step("scan");
     if (stages_initial) {
       job_.device_initial = scratch.subspan(scratch.size() - initial_.size());
       fill_bytes(cmd, job_.device_initial.bytes(), std::as_bytes(std::span(initial_)));
     }
-    clear(cmd, scratch.subspan(0, bit_bytes_ + board.size()));
+    clear(cmd, has_offsets() ? scratch.subspan(0, bit_bytes_ + job_.board.memory.size()) : job_.board.to_clear());
     if (mark != nullptr) mark_segments(cmd, *mark, scratch.subspan(0, bit_bytes_), options.segment_count);
-    ScanPlan::dispatch(cmd, scan, plan_.look_back().tiling().tiles(), job_, board);
+    ScanPlan::dispatch(cmd, scan, plan_.look_back().tiling().tiles(), job_);
   }
 
  private:
@@ -92,6 +97,21 @@ class ScanCall {
   }
   [[nodiscard]] bool pushes_initial() const noexcept {
     return combiner_.result_type().bytes <= sizeof job_.pushed_initial;
+  }
+
+  /// Rows that fill half of the smallest tile, and that start at whole packets, are scanned as whole spans are.
+  [[nodiscard]] ScanPlan choose_plan(Operation operation, const ScanTuning& whole, const ScanTuning& segmented,
+                                     std::size_t count) const {
+    using algorithm_constants::output_prefixes;
+    const auto as_whole = [&](std::size_t length, std::size_t rows) {
+      return ScanPlan(combiner_, Combiner::Shader::scan, operation, output_prefixes, whole, length, rows);
+    };
+    if (is_whole()) return as_whole(count, 1);
+    const std::size_t row = cuts_.segments != nullptr ? cuts_.segments->row_length() : 0;
+    if (row != 0 && row % combiner_.packet_terms() == 0 && 2 * row >= as_whole(1, 1).look_back().tiling().tile_size()) {
+      return as_whole(row, divide_up(count, row));
+    }
+    return {combiner_, Combiner::Shader::segmented_scan, operation, output_prefixes, segmented, count};
   }
 
   void check_cuts(const Call& call, const ScanOptions& options) {
@@ -143,8 +163,9 @@ class ScanCall {
   }
 
   [[nodiscard]] const Kernel& marking_kernel() const {
-    return combiner_.kernels().get(spirv::mark_segments,
-                                   {.name = "mark segments", .constants = {{0, marking_threads}}});
+    return combiner_.kernels().get(
+        spirv::mark_segments,
+        {.name = "mark segments", .constants = {{algorithm_constants::id_threads, marking_threads}}});
   }
 
   /// The scan then ends where the last segment does.

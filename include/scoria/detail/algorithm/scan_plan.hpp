@@ -19,7 +19,7 @@ struct ScanJob {
   Bytes target = {};
   ConstWords count = {};
   Bytes totals = {};
-  std::uint32_t cut = algorithm_constants::cut_rows;
+  std::uint32_t cut = algorithm_constants::cut_none;
   ConstBytes cuts = {};
   NumberType key = {};
   Bytes run_keys = {};
@@ -30,6 +30,7 @@ struct ScanJob {
   std::uint32_t flags = 0;
   std::uint32_t row_length = 0;
   std::uint32_t level = 0;
+  Board board = {};
 
   void cut_by(const Runs& runs) {
     cut = algorithm_constants::cut_keys;
@@ -44,24 +45,25 @@ struct ScanJob {
   return combiner.term_words() == 1 ? row.scan : row.wide_scan;
 }
 
-/// The kernel in one of its roles, shaped for `count` elements.
+/// The kernel in one of its roles, shaped for `rows` rows of `count` elements.
 class ScanPlan {
  public:
   using Shader = Combiner::Shader;
 
   ScanPlan(const Combiner& combiner, Shader shader, Operation operation, std::uint32_t output, const ScanTuning& tuning,
-           std::size_t count)
+           std::size_t count, std::size_t rows = 1)
       : combiner_(combiner),
         shader_(shader),
         operation_(operation),
         output_(output),
-        look_back_(fitted(tuning), combiner.packet_terms(), sum_words(), count) {}
+        look_back_(fitted(tuning), combiner.packet_terms(), sum_words(), count, rows) {}
 
   [[nodiscard]] const LookBack& look_back() const noexcept { return look_back_; }
+  [[nodiscard]] bool is_segmented() const noexcept { return shader_ == Shader::segmented_scan; }
 
   [[nodiscard]] const Kernel& kernel(std::string name, const ScanJob& job) const {
     using namespace algorithm_constants;
-    KernelOptions options = look_back_.kernel_options(std::move(name));
+    KernelOptions options = look_back_.kernel_options(std::move(name), job.board);
     options.constants.insert(options.constants.end(), {{id_output, output_},
                                                        {id_cut, job.cut},
                                                        {id_initial, job.initial},
@@ -70,12 +72,12 @@ class ScanPlan {
     return combiner_.kernel(shader_, operation_, job.in, std::move(options));
   }
 
-  static void dispatch(Commands& cmd, const Kernel& kernel, std::size_t tiles, const ScanJob& job, const Bytes& board) {
+  static void dispatch(Commands& cmd, const Kernel& kernel, std::size_t tiles, const ScanJob& job) {
     const BufferAccess initial = reads(job.device_initial);
     const std::uint64_t initial_bits = is_given(job.device_initial) ? initial.range.address() : job.pushed_initial;
-    kernel(cmd, grid_for(cmd.device(), tiles), reads(job.in.span), writes(job.target), reads(job.count), updates(board),
-           writes(job.totals), reads(job.cuts), writes(job.run_keys), writes(job.positions), initial_bits,
-           job.in.length, job.flags, job.row_length, job.level, job.in.map.words(), job.in.map.reached(),
+    kernel(cmd, grid_for(cmd.device(), tiles), reads(job.in.span), writes(job.target), reads(job.count),
+           updates(job.board.memory), writes(job.totals), reads(job.cuts), writes(job.run_keys), writes(job.positions),
+           initial_bits, job.in.length, job.flags, job.row_length, job.level, job.in.map.words(), job.in.map.reached(),
            Reached{{&initial, 1}});
   }
 
@@ -88,8 +90,12 @@ class ScanPlan {
   [[nodiscard]] std::size_t shared_bytes(const ScanTuning& tuning) const noexcept {
     const bool nests = combiner_.adds_floats() && output_ == algorithm_constants::output_prefixes;
     const std::size_t sum = 4 * (combiner_.term_words() == 2 ? round_up(sum_words(), 2) : sum_words());
+    const bool by_key = output_ == algorithm_constants::output_run_totals;
+    const std::size_t rows =
+        by_key ? divide_up(tuning.items * combiner_.packet_terms(), algorithm_constants::elements_per_staged_run)
+               : tuning.items;
     const std::size_t per_level = tuning.threads + tuning.threads / 16;
-    return sum * (tuning.threads * tuning.items + per_level * (nests ? 2 : 1) + tuning.window + 4) + 4 * tuning.window +
+    return sum * (tuning.threads * rows + per_level * (nests ? 2 : 1) + tuning.window * 9 / 8 + 4) + 4 * tuning.window +
            64;
   }
 

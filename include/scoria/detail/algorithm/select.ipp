@@ -19,9 +19,9 @@ namespace scoria::detail {
 }
 
 /// Elements move in the widest pieces, up to 16 bytes, that their size and `addresses`, joined by OR, allow.
-[[nodiscard]] inline KernelOptions select_kernel_options(const LookBack& look_back, const Marks& marks,
-                                                         std::size_t element_bytes, VkDeviceAddress addresses,
-                                                         bool partition) {
+[[nodiscard]] inline KernelOptions select_kernel_options(const LookBack& look_back, const Board& board,
+                                                         const Marks& marks, std::size_t element_bytes,
+                                                         VkDeviceAddress addresses, bool partition) {
   using namespace algorithm_constants;
   const std::uint64_t bits = element_bytes | addresses | 16U;
   const auto unit = static_cast<std::uint32_t>(bits & (~bits + 1));
@@ -32,7 +32,8 @@ namespace scoria::detail {
   const NumberType key = marks.run_key.value_or(NumberType{});
   KernelOptions options = look_back.kernel_options(partition       ? "partition"
                                                    : marks.run_key ? "select runs"
-                                                                   : "select flagged");
+                                                                   : "select flagged",
+                                                   board);
   options.constants.insert(options.constants.end(), {{id_marks, source},
                                                      {id_partition, partition},
                                                      {id_unit_bytes, unit},
@@ -50,7 +51,7 @@ SCORIA_DETAIL_INLINE UntypedSelect::UntypedSelect(const Device& device, std::siz
     fail(ErrorKind::unsupported, "Select: an element has ", element_bytes, " bytes; the limit is ", largest,
          ". Select their indices instead.");
   }
-  KernelOptions options = select_kernel_options(select_look_back(tuning, UINT32_MAX), {}, element_bytes, 0, false);
+  KernelOptions options = select_kernel_options(select_look_back(tuning, UINT32_MAX), {}, {}, element_bytes, 0, false);
   MapArguments().specialise(options);
   kernels_->get(spirv::select, options);
 }
@@ -88,10 +89,10 @@ SCORIA_DETAIL_INLINE void UntypedSelect::record(Commands& cmd, const ConstBytes&
   const LookBack look_back = select_look_back(tuning_, length);
   look_back.check_loops(cmd.device());
 
-  const Bytes board = look_back.board(call.scratch(options.scratch, look_back.scratch_bytes()));
+  const Board board = look_back.take_board(call, options.scratch);
   const auto kernel = [&](bool moves_all) -> const Kernel& {
     KernelOptions shape =
-        select_kernel_options(look_back, marks, element_bytes_, in.address() | out.address(), moves_all);
+        select_kernel_options(look_back, board, marks, element_bytes_, in.address() | out.address(), moves_all);
     arguments.specialise(shape);
     if (marks.condition == nullptr) return kernels_->get(spirv::select, shape);
     return marks.condition->snippet->kernels.get(marks.condition->snippet->modules[0], shape);
@@ -99,14 +100,14 @@ SCORIA_DETAIL_INLINE void UntypedSelect::record(Commands& cmd, const ConstBytes&
   const auto dispatch = [&](const Kernel& select, bool only_counts) {
     select(cmd, grid_for(cmd.device(), look_back.tiling().tiles()), reads(in), reads(marks.flags),
            writes(only_counts ? Bytes() : out), writes(only_counts ? Span<std::uint32_t>() : options.positions),
-           updates(kept), reads(options.count), updates(board), length, only_counts ? 0 : limit, arguments.words(),
-           arguments.reached());
+           updates(kept), reads(options.count), updates(board.memory), length, only_counts ? 0 : limit,
+           arguments.words(), arguments.reached());
   };
   const Kernel& keep = kernel(false);
   const Kernel& last = kernel(partition);
   const Clear clear(*kernels_);
   const auto step = cmd.step(partition ? "partition" : "select");
-  clear(cmd, board);
+  clear(cmd, board.to_clear());
   if (partition) dispatch(keep, true);
   dispatch(last, false);
 }

@@ -9,23 +9,31 @@
 namespace scoria {
 
 SCORIA_DETAIL_INLINE AlgorithmTuning algorithm_tuning(const DeviceInfo& info) {
-  // The shapes of scan, select and reduce were measured on an H100, driver 580. The wide and the segmented scan are the
-  // largest like shapes that fit, and `fewest_tiles` is about two for each of its multiprocessors.
-  constexpr AlgorithmTuning hopper{
-      .scan = {.threads = 512, .items = 19, .tickets = false, .fewest_tiles = 256},
-      .wide_scan = {.threads = 512, .items = 9, .tickets = false, .fewest_tiles = 256},
-      .select = {.threads = 512, .items = 16, .tickets = false, .fewest_tiles = 256},
-      .reduce = {.threads = 512, .items = 16, .fewest_tiles = 256},
-      .segmented_scan = {.threads = 512, .items = 7, .tickets = false, .fewest_tiles = 256}};
+  // Measured on an H100, driver 580, but for the wide scan, which is the largest like shape that fits.
+  constexpr AlgorithmTuning hopper{.scan = {.threads = 512, .items = 17, .tickets = false, .fewest_tiles = 64},
+                                   .wide_scan = {.threads = 512, .items = 9, .tickets = false, .fewest_tiles = 64},
+                                   .select = {.threads = 512, .items = 8, .tickets = false, .fewest_tiles = 128},
+                                   .reduce = {.threads = 512, .items = 16, .fewest_tiles = 64},
+                                   .segmented_scan = {.threads = 512, .items = 7, .tickets = false, .fewest_tiles = 64},
+                                   .reduce_by_key = {.threads = 512, .items = 5, .tickets = false, .fewest_tiles = 64}};
   // Chosen on lavapipe, where short kernels compile much sooner.
   constexpr AlgorithmTuning cpu{.scan = {64, 5, 16},
                                 .wide_scan = {64, 5, 16},
                                 .select = {64, 8, 16},
                                 .reduce = {64, 4},
-                                .segmented_scan = {64, 3, 16}};
+                                .segmented_scan = {64, 3, 16},
+                                .reduce_by_key = {64, 3, 16}};
+  // Each tile waits for the slowest before it, so few large ones are faster. These leave room for a second workgroup.
+  constexpr AlgorithmTuning roomy{.scan = {.threads = 256, .items = 13, .fewest_tiles = 64},
+                                  .wide_scan = {.threads = 256, .items = 7, .fewest_tiles = 64},
+                                  .select = {.threads = 256, .items = 16, .fewest_tiles = 128},
+                                  .reduce = {.threads = 256, .items = 16, .fewest_tiles = 64},
+                                  .segmented_scan = {.threads = 256, .items = 7, .fewest_tiles = 64},
+                                  .reduce_by_key = {.threads = 256, .items = 7, .fewest_tiles = 64}};
   return detail::tuning_row<AlgorithmTuning>(
       info, {{{.first = Architecture::nvidia_hopper, .threads = 512, .shared_bytes = 48 * 1024}, hopper},
-             {{Architecture::cpu}, cpu}});
+             {{Architecture::cpu}, cpu},
+             {detail::any_device_with(256, 32 * 1024), roomy}});
 }
 
 namespace detail {

@@ -73,6 +73,7 @@ class BoundArguments {
       if (arguments[i].value().empty()) {
         bind_span(call, name, parameters[i], arguments[i], length);
         broadcast_ |= arguments[i].length() != length ? 1U << i : 0;
+        are_narrow_ &= arguments[i].length() != length || parameters[i].type.bytes <= 4;
       } else {
         bind_value(call, name, parameters[i], arguments[i]);
         pushed_ |= 1U << i;
@@ -99,6 +100,9 @@ class BoundArguments {
       }
     }
   }
+
+  /// Whether no span has more than a word for each element.
+  [[nodiscard]] bool are_narrow() const noexcept { return are_narrow_; }
 
   void specialise(KernelOptions& options) const {
     options.constants.emplace_back(snippet_constants::id_pushed, pushed_);
@@ -149,6 +153,7 @@ class BoundArguments {
   std::array<std::uint32_t, Words> words_{};
   std::uint32_t pushed_ = 0;
   std::uint32_t broadcast_ = 0;
+  bool are_narrow_ = true;
   // Of the spans.
   std::vector<std::string> names_;
   Vector<std::uint32_t> element_bytes_;

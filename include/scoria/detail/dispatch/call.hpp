@@ -83,6 +83,11 @@ class Call {
     return given.subspan(0, bytes);
   }
 
+  /// The list's lasting scratch. Empty if it has none, or if the caller has `given` scratch to be used instead.
+  [[nodiscard]] Bytes lasting_scratch(const Bytes& given, std::string_view name, std::uint32_t bytes) const {
+    return is_given(given) || bytes == 0 ? Bytes() : cmd_.lasting_scratch(name, bytes);
+  }
+
  private:
   void expect_apart(const Operand& output, const Operand& other) const {
     if (output.range.overlaps(other.range))

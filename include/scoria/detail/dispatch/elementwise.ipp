@@ -7,6 +7,7 @@
 #include <string>
 
 #include <scoria/detail/dispatch/bound_arguments.hpp>
+#include <scoria/detail/dispatch/shader_constants.hpp>
 #include <scoria/detail/dispatch/snippet.hpp>
 #include <scoria/dispatch/elementwise.hpp>
 
@@ -28,11 +29,13 @@ SCORIA_DETAIL_INLINE void Elementwise::record(Commands& cmd, const ElementwiseOp
   bound.expect_no_races(call, {"the count", options.count.bytes()});
   if (length == 0) return;
 
-  KernelOptions kernel_options{.name = snippet_->name, .constants = {{0, threads}}};
+  KernelOptions kernel_options{.name = snippet_->name, .constants = {{detail::shader_constants::id_threads, threads}}};
   bound.specialise(kernel_options);
   const Kernel& kernel = snippet_->kernels.get(snippet_->modules[0], kernel_options);
   const auto step = cmd.step(snippet_->name);
-  kernel(cmd, detail::grid_for(cmd.device(), detail::divide_up(length, threads * constants::elementwise_items)),
+  kernel(cmd,
+         detail::grid_for(cmd.device(),
+                          detail::divide_up(length, threads * (bound.are_narrow() ? constants::elementwise_quad : 1))),
          reads(options.count), length, bound.words(), bound.reached());
 }
 

@@ -18,7 +18,7 @@ namespace scoria::detail {
 
 /// A compiled snippet is this word, then its text and each of its modules, every one after its length in words.
 /// Change it with the layout of any kernel's arguments.
-inline constexpr std::uint32_t snippet_magic = 0x53'6E'70'01;
+inline constexpr std::uint32_t snippet_magic = 0x53'6E'70'02;
 
 /// The modules of an operator, in order. An Elementwise and a predicate have one.
 enum class OperatorModule { scan, segmented_scan, reduce_segments };

@@ -25,6 +25,11 @@ struct TunedFor {
   }
 };
 
+/// For a row that any device takes if it has these limits.
+[[nodiscard]] constexpr TunedFor any_device_with(std::uint32_t threads, std::uint32_t shared_bytes = 0) noexcept {
+  return {Architecture{0}, Architecture{INT32_MAX}, threads, shared_bytes};
+}
+
 template <class Tuning>
 struct TuningRow {
   TunedFor devices;

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 
+#include <scoria/detail/algorithm/clear.hpp>
 #include <scoria/detail/core/shared.hpp>
 #include <scoria/detail/dispatch/kernel_family.hpp>
 #include <scoria/detail/sort/generated/top_k_descend.hpp>
@@ -17,11 +18,12 @@
 
 namespace scoria::detail {
 
-/// No row is measured. A thread holds each item's key and index in registers.
+/// Measured with floats on an H100. A thread holds each item's key and index in registers.
 [[nodiscard]] inline TopKTuning top_k_tuning(const DeviceInfo& info, NumberType type) {
-  const TopKTuning roomy{.segment = {512, type.is_wide() ? 8U : 16U}, .shared = {256, 4}};
+  const std::uint32_t items = type.is_wide() ? 4 : 8;
+  const TopKTuning roomy{.segment = {512, 2 * items}, .shared = {512, items}};
   const TopKTuning cpu{.segment = {256, 4}, .short_segment = {32, 4}, .shared = {64, 2}, .groups = 64};
-  return tuning_row<TopKTuning>(info, {{{Architecture::cpu}, cpu}, {any_device_with(512), roomy}});
+  return tuning_row<TopKTuning>(info, {{{Architecture::cpu}, cpu}, {any_device_with(512, 32 * 1024), roomy}});
 }
 
 struct TopKKernels {
@@ -33,17 +35,20 @@ struct TopKKernels {
     }
   }
 
-  /// Compiles it if need be.
-  const Kernel& operator[](TopKKernel which) const {
-    switch (which) {
-      case TopKKernel::pyramid:
-        return family.get(spirv::top_k_pyramid, tile_kernel("top-k pyramid", tuning.shared, type));
+  /// These compile it if need be.
+  const Kernel& pyramid() const {
+    return family.get(spirv::top_k_pyramid, tile_kernel("top-k pyramid", tuning.shared, type));
+  }
+
+  const Kernel& operator[](const TopKPlan& plan) const {
+    constexpr std::uint32_t byte = 8;
+    switch (plan.kernel) {
       case TopKKernel::select:
-        return family.get(spirv::top_k_select, tile_kernel("top-k select", tuning.shared, type));
+        return family.get(spirv::top_k_select, tile_kernel("top-k select", tuning.shared, type, plan.digit_bits()));
       case TopKKernel::descend_short:
-        return family.get(spirv::top_k_descend, tile_kernel("top-k short descent", tuning.short_segment, type));
+        return family.get(spirv::top_k_descend, tile_kernel("top-k short descent", tuning.short_segment, type, byte));
       default:
-        return family.get(spirv::top_k_descend, tile_kernel("top-k descent", tuning.segment, type));
+        return family.get(spirv::top_k_descend, tile_kernel("top-k descent", tuning.segment, type, byte));
     }
   }
 
@@ -69,9 +74,11 @@ struct TopKKernels {
 /// Records a call whose arguments have been checked.
 struct TopKRecorder {
   void record() const {
-    const Kernel& kernel = kernels[plan.kernel];
-    const Kernel* pyramid_kernel = plan.levels != 0 ? &kernels[TopKKernel::pyramid] : nullptr;
-    if (plan.selects()) cmd.fill(ledgers(0, plan.levels + 1).as<std::uint32_t>(), 0U);
+    const Kernel& kernel = kernels[plan];
+    const Kernel* pyramid_kernel = plan.levels != 0 ? &kernels.pyramid() : nullptr;
+    if (plan.selects()) {
+      Clear(kernels.family)(cmd, ledgers());
+    }
     if (pyramid_kernel != nullptr) build_pyramid(*pyramid_kernel);
     if (plan.selects()) {
       for (std::uint32_t level = plan.levels + 1; level-- > 0;) select(kernel, level);
@@ -87,17 +94,18 @@ struct TopKRecorder {
     bool writes_results = false;
     BufferAccess chosen = {};
     BufferAccess ledgers = {};
+    BufferAccess tables = {};
     std::uint32_t level = 0;
     std::uint32_t phase = 0;
   };
 
   void dispatch(const Kernel& kernel, std::uint64_t groups, const Work& work) const {
-    const WholeWords words(values.bytes());
     kernel(cmd, grid_for(cmd.device(), groups), reads(in), reads(offsets), reads(options.count),
-           BufferAccess{scratch.subspan(0, plan.pyramid_bytes(plan.levels)).bytes(), work.of_pyramid},
-           work.writes_results ? words.access : BufferAccess{}, work.writes_results ? writes(indices) : BufferAccess{},
-           work.chosen, work.ledgers, words.lead, plan.capacity, plan.row_length, plan.segment_count, plan.k,
-           plan.fan_bits, options.order == Order::ascending ? ~0U : 0U, work.level, plan.parts, work.phase);
+           BufferAccess{scratch.subspan(ledgers().size(), plan.pyramid_bytes(plan.levels)).bytes(), work.of_pyramid},
+           work.writes_results ? writes(values) : BufferAccess{},
+           work.writes_results ? writes(indices) : BufferAccess{}, work.chosen, work.ledgers, work.tables,
+           plan.capacity, plan.row_length, plan.segment_count, plan.k, plan.fan_bits,
+           options.order == Order::ascending ? ~0U : 0U, work.level, plan.parts, work.phase);
   }
 
   void build_pyramid(const Kernel& kernel) const {
@@ -108,20 +116,18 @@ struct TopKRecorder {
     }
   }
 
-  [[nodiscard]] Bytes ledgers(std::uint32_t first_level, std::uint32_t levels) const {
-    return scratch.subspan(plan.pyramid_bytes(plan.levels) + plan.chosen_bytes() + first_level * plan.ledger_bytes(),
-                           levels * plan.ledger_bytes());
-  }
+  [[nodiscard]] Bytes ledgers() const { return scratch.subspan(0, (plan.levels + 1) * plan.ledger_bytes()); }
 
   void select(const Kernel& kernel, std::uint32_t level) const {
     const auto step = cmd.step("top-k select");
-    const Bytes chosen = scratch.subspan(plan.pyramid_bytes(plan.levels), plan.chosen_bytes());
-    const std::uint32_t last_phase = kernels.type.bytes + 1;
-    for (std::uint32_t phase = 0; phase <= last_phase; ++phase) {
+    const Bytes rest = scratch.subspan(ledgers().size() + plan.pyramid_bytes(plan.levels));
+    const Bytes chosen = rest.subspan(0, plan.chosen_bytes());
+    for (std::uint32_t phase = 0; phase <= plan.digit_phases(); ++phase) {
       dispatch(kernel, std::uint64_t{plan.segment_count} * plan.parts,
-               {.writes_results = level == 0 && phase == last_phase,
+               {.writes_results = level == 0 && phase == plan.digit_phases(),
                 .chosen = level == 0 ? reads(chosen) : writes(chosen),
-                .ledgers = updates(ledgers(level, 1)),
+                .ledgers = updates(ledgers().subspan(level * plan.ledger_bytes(), plan.ledger_bytes())),
+                .tables = updates(rest.subspan(chosen.size(), plan.table_bytes_of_parts())),
                 .level = level,
                 .phase = phase});
     }
@@ -178,9 +184,11 @@ SCORIA_DETAIL_INLINE std::size_t UntypedTopK::scratch_bytes(std::size_t count, c
 
 SCORIA_DETAIL_INLINE void UntypedTopK::prepare(std::size_t count, const Segments* segments, std::size_t k) const {
   const TopKPlan plan(kernels_->type, kernels_->tuning, count, segments, k);
-  (*kernels_)[plan.kernel];
-  if (plan.levels != 0) (*kernels_)[TopKKernel::pyramid];
-  if (plan.selects()) kernels_->sort.prepare(plan.results, plan.segment_count > 1);
+  (*kernels_)[plan];
+  if (plan.levels != 0) kernels_->pyramid();
+  if (!plan.selects()) return;
+  static_cast<void>(Clear(kernels_->family));
+  kernels_->sort.prepare(plan.results, plan.segment_count > 1);
 }
 
 SCORIA_DETAIL_INLINE const TopKTuning& UntypedTopK::tuning() const noexcept { return kernels_->tuning; }

@@ -13,7 +13,7 @@
 
 namespace scoria::detail {
 
-enum class TopKKernel { descend, descend_short, select, pyramid };
+enum class TopKKernel { descend, descend_short, select };
 
 class TopKPlan {
  public:
@@ -63,14 +63,25 @@ class TopKPlan {
     return selects() && levels != 0 ? std::size_t{results} * 4 : 0;
   }
 
+  /// Longer digits save a phase, but pay only where many workgroups share their counts. Neither divides a key's bits.
+  [[nodiscard]] std::uint32_t digit_bits() const noexcept { return parts >= 8 ? 11 : 9; }
+  [[nodiscard]] std::uint32_t digit_phases() const noexcept { return divide_up(8 * type_.bytes, digit_bits()); }
+
   /// Of one level's ledgers, as shaders/top_k_select.comp lays them out.
   [[nodiscard]] std::size_t ledger_bytes() const noexcept {
-    return selects() ? std::size_t{segment_count} * (type_.bytes * (256 + 3) + 2 * parts) * 4 : 0;
+    const std::size_t words = (std::size_t{1} << digit_bits()) + algorithm_constants::threshold_words;
+    return selects() ? std::size_t{segment_count} * digit_phases() * words * 4 : 0;
   }
 
-  /// The pyramid, the chosen nodes and the ledgers, in this order.
+  /// Of its parts' tables.
+  [[nodiscard]] std::size_t table_bytes_of_parts() const noexcept {
+    const std::size_t words = (std::size_t{1} << 8 * type_.bytes % digit_bits()) + 1;
+    return selects() ? std::size_t{segment_count} * parts * words * 4 : 0;
+  }
+
+  /// The ledgers, the pyramid, the chosen nodes and the tables, in this order.
   [[nodiscard]] std::size_t scratch_bytes() const noexcept {
-    return pyramid_bytes(levels) + chosen_bytes() + (levels + 1) * ledger_bytes();
+    return (levels + 1) * ledger_bytes() + pyramid_bytes(levels) + chosen_bytes() + table_bytes_of_parts();
   }
 
   std::uint32_t capacity;
@@ -91,11 +102,13 @@ class TopKPlan {
     return static_cast<std::uint32_t>(size);
   }
 
-  /// Plans a descent if the children of k nodes and of two at the segment's ends fit a tile.
+  /// Plans a descent if the children of k nodes and of two at the segment's ends fit a tile, unless it would take
+  /// many narrow levels.
   bool descends(std::uint32_t tile) {
     if (k > tile / least_fan_ - 2) return false;
-    fan_bits =
-        static_cast<std::uint32_t>(std::countr_zero(std::bit_floor((std::min)({tile / (k + 2), most_fan_, 64U}))));
+    const std::uint32_t fan = std::bit_floor((std::min)({tile / (k + 2), most_fan_, 64U}));
+    if (fan < 32 && capacity / segment_count / (fan * fan) > tile) return false;
+    fan_bits = static_cast<std::uint32_t>(std::countr_zero(fan));
     while (longest_ >> (levels * fan_bits) > tile) ++levels;
     return true;
   }

@@ -19,6 +19,7 @@ layout(constant_id = id_result_bytes) const uint RESULT_BYTES = TERM_BYTES;
 const bool SOURCE_HOLDS_TERMS = SOURCE_BYTES == TERM_BYTES;
 const bool TARGET_HOLDS_TERMS = RESULT_BYTES == TERM_BYTES;
 const bool IS_ROUNDED = KIND == FLOATING && OPERATION == operation_sum;
+const bool IS_EXACT = !IS_ROUNDED;
 
 #ifdef PAIRED
 

@@ -2,11 +2,12 @@
 #ifndef SCORIA_ELEMENT_GLSL
 #define SCORIA_ELEMENT_GLSL
 
+#include "scoria/detail/algorithm/shaders/constants.glsl"
 #include "scoria/shaders/address.glsl"
 #include "scoria/shaders/order.glsl"
 
-layout(constant_id = 1) const uint KIND = UNSIGNED;
-layout(constant_id = 3) const uint KEY_BYTES = 4u;
+layout(constant_id = id_kind) const uint KIND = UNSIGNED;
+layout(constant_id = id_element_bytes) const uint KEY_BYTES = 4u;
 
 #define Key uvec2
 const bool KEY_IS_WIDE = KEY_BYTES == 8u;

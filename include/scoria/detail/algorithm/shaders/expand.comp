@@ -3,10 +3,11 @@
 // even for any mix of lengths. A position is looked up only among the segments that its tile touches.
 #extension GL_GOOGLE_include_directive : require
 
+#include "scoria/detail/algorithm/shaders/constants.glsl"
 #include "scoria/shaders/address.glsl"
 #include "scoria/shaders/group.glsl"
 
-layout(constant_id = 2) const uint ITEMS = 4u;
+layout(constant_id = id_items) const uint ITEMS = 4u;
 const uint TILE = THREADS * ITEMS;
 
 layout(push_constant) uniform Arguments {

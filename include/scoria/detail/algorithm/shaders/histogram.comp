@@ -7,8 +7,8 @@
 #include "scoria/detail/algorithm/shaders/element.glsl"
 #include "scoria/shaders/group.glsl"
 
-layout(constant_id = 2) const uint ITEMS = 4u;  // 16-byte loads a thread, at most 4
-layout(constant_id = 4) const uint SHARED_WORDS = 4096u;  // 0 to count in device memory
+layout(constant_id = id_items) const uint ITEMS = 4u;  // 16-byte loads a thread, at most 4
+layout(constant_id = id_own) const uint SHARED_WORDS = 4096u;  // 0 to count in device memory
 const bool IN_SHARED = SHARED_WORDS != 0u;
 const uint PACKET = 16u / KEY_BYTES;
 const uint TILE = THREADS * ITEMS;  // in packets
@@ -59,7 +59,7 @@ float as_float(Key bits) {
   return uintBitsToFloat(bits.y & SIGN | rebased << 3u | bits.x >> 29u);
 }
 
-// An integer must be in range.
+// In bins from the middle of the first. An integer must be in range.
 float place_of(Key bits) {
   float x;
   if (KIND == FLOATING) {
@@ -70,8 +70,8 @@ float place_of(Key bits) {
     x = float(usubBorrow(key.x, least.x, borrow));
     if (KEY_IS_WIDE) x += float(key.y - least.y - borrow) * 4294967296.0;
   }
-  precise float place = (x - origin) * scale;
-  return place;
+  precise float from_origin = x - origin;
+  return fma(from_origin, scale, -0.5);
 }
 
 uint bin_at(float place) { return min(uint(clamp(place, 0.0, 4e9)), bins - 1u); }
@@ -83,7 +83,7 @@ uint exact_bin(Key bits) {
   uint bin = 0u;
   uint left = bins;
   if (is_even != 0u) {
-    const uint guess = bin_at(place_of(bits) - 0.5);
+    const uint guess = bin_at(place_of(bits));
     const uint after = guess + min(2u, bins - guess);
     const Key lower = edge(guess);
     const Key upper = edge(after);
@@ -96,7 +96,8 @@ uint exact_bin(Key bits) {
   return bin;
 }
 
-shared uint counters[IN_SHARED ? SHARED_WORDS : 1u];
+// Elements that are not counted go to spare counters at the end, which saves a branch.
+shared uint counters[SHARED_WORDS + spare_counters];
 uint run_bin = 0u;
 uint run_length = 0u;
 
@@ -107,11 +108,13 @@ void end_run() {
   run_length = 0u;
 }
 
-void tally(uint counter) {
+void tally_if(bool is_counted, uint counter) {
   if (IN_SHARED) {
-    atomicAdd(counters[counter * copies + (THREAD & (copies - 1u))], 1u);
+    const uint slot = counter * copies + (THREAD & (copies - 1u));
+    atomicAdd(counters[is_counted ? slot : SHARED_WORDS + THREAD % spare_counters], 1u);
     return;
   }
+  if (!is_counted) return;
   if (counter != run_bin) end_run();
   run_bin = counter;
   ++run_length;
@@ -120,34 +123,39 @@ void tally(uint counter) {
 void tally_exactly(Address elements, uint index) {
   const Key bits = load_bits(elements, index, KEY_BYTES);
   const uint counter = BY_VALUE ? bits.x : exact_bin(bits);
-  if (counter != NOWHERE) tally(counter);
+  tally_if(counter != NOWHERE, counter);
 }
 
-// Returns whether that settles the element. A float's place is checked by its bits, so a NaN is never inside.
+// Returns whether that settles the element. A float that is not finite has no bin's number in its bits.
 bool tally_quickly(Key bits) {
   if (BY_VALUE) {
-    tally(bits.x);
+    tally_if(true, bits.x);
     return true;
   }
+  // Adding this rounds to a whole number, and leaves that in the low bits. Conversions run at an eighth of the speed.
+  const float rounder = 12582912.0;
   const float place = place_of(bits);
-  const float middle = 0.5 * float(bins);
-  const bool is_inside =
-      KIND == FLOATING ? floatBitsToUint(place) < floatBitsToUint(float(bins)) : is_in_range(ordered(bits));
-  const bool is_outside =
-      KIND == FLOATING ? all(bvec2(certainty > 0.0, abs(place - middle) > middle + 0.5)) : !is_inside;
-  const bool is_certain = all(bvec2(is_inside, abs(fract(place) - 0.5) < certainty));
-  if (is_certain) tally(KIND == FLOATING ? uint(place) : min(uint(place), bins - 1u));
-  return is_certain || is_outside;
+  precise float rounded = place + rounder;
+  precise float off_middle = place - (rounded - rounder);
+  const uint bin = floatBitsToUint(rounded) - floatBitsToUint(rounder);
+  const bool is_inside = KIND == FLOATING ? bin < bins : is_in_range(ordered(bits));
+  const bool is_doubtful = all(bvec2(abs(off_middle) >= certainty, KIND == FLOATING || is_inside));
+  tally_if(all(bvec2(is_inside, !is_doubtful)), KIND == FLOATING ? bin : min(bin, bins - 1u));
+  return !is_doubtful;
 }
 
 void tally_tile(Address packets) {
   uvec4 loaded[ITEMS];
   [[unroll]] for (uint i = 0u; i < ITEMS; ++i) loaded[i] = Words4(packets).at[i * THREADS + THREAD];
   uint doubts = 0u;
-  [[unroll]] for (uint i = 0u; i < ITEMS; ++i) {
-    [[unroll]] for (uint j = 0u; j < PACKET; ++j) {
-      if (!tally_quickly(unpack(loaded[i], j, KEY_BYTES))) doubts |= 1u << (i * PACKET + j) % 32u;
+  if (BY_VALUE || certainty > 0.0) {
+    [[unroll]] for (uint i = 0u; i < ITEMS; ++i) {
+      [[unroll]] for (uint j = 0u; j < PACKET; ++j) {
+        if (!tally_quickly(unpack(loaded[i], j, KEY_BYTES))) doubts |= 1u << (i * PACKET + j) % 32u;
+      }
     }
+  } else {
+    doubts = ~0u >> (32u - ITEMS * PACKET) % 32u;
   }
   for (; doubts != 0u; doubts &= doubts - 1u) {
     const uint item = findLSB(doubts);

@@ -6,7 +6,7 @@
 #include "scoria/detail/algorithm/shaders/element.glsl"
 #include "scoria/shaders/group.glsl"
 
-layout(constant_id = 2) const uint ITEMS = 4u;
+layout(constant_id = id_items) const uint ITEMS = 4u;
 const uint TILE = THREADS * ITEMS;
 
 layout(push_constant) uniform Arguments {

@@ -7,6 +7,7 @@
 //   entering(term), leaving(term)       what a scan does to each input and each result
 //   SOURCE_HOLDS_TERMS, TARGET_HOLDS_TERMS    whether memory needs no conversion, and so can move in packets
 //   IS_ROUNDED                          whether it is a sum of floats
+//   IS_EXACT                            whether the grouping of its terms is known to change no bit
 #ifndef SCORIA_OPERATOR_GLSL
 #define SCORIA_OPERATOR_GLSL
 

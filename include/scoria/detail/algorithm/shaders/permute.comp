@@ -8,21 +8,21 @@
 #extension GL_EXT_shader_16bit_storage : require
 #endif
 
+#include "scoria/detail/algorithm/shaders/constants.glsl"
 #include "scoria/detail/dispatch/shaders/units.glsl"
 #include "scoria/shaders/group.glsl"
 
-layout(constant_id = 2) const uint ITEMS = 4u;  // pieces that a thread loads before it stores any
-layout(constant_id = 3) const uint ELEMENT_BYTES = 4u;
+layout(constant_id = id_items) const uint ITEMS = 4u;  // pieces that a thread loads before it stores any
+layout(constant_id = id_element_bytes) const uint ELEMENT_BYTES = 4u;
 
 layout(push_constant) uniform Arguments {
   Address source;
   Address indices;
-  Address target_words;
+  Address target;
   Address device_count;
-  uint target_lead;  // the bytes of the target's first word that lie before it
-  uint capacity;     // of indices
-  uint bound;        // the length of the span that they point into
-  uint tile;         // elements a workgroup
+  uint capacity;  // of indices
+  uint bound;     // the length of the span that they point into
+  uint tile;      // elements a workgroup
   uint piece_bytes;
   uint scatters;
 };
@@ -66,7 +66,6 @@ Address piece_address(Address base, uint element, uint offset) {
 void move_elements(uint first, uint length, uint bytes) {
   const uint pieces = max(ELEMENT_BYTES / bytes, 1u);
   const uint total = length * pieces;
-  const Address target = target_words + Address(target_lead, 0u);
   for (uint start = THREAD; start < total; start += ITEMS * THREADS) {
     uint pointed[ITEMS];
     uvec4 loaded[ITEMS];

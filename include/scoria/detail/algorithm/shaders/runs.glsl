@@ -37,17 +37,22 @@ uint run_heads(Address keys, uint index, uint last, uint n) {
 
 bool has_key_quads(Address keys) { return KEY_BYTES == 4u && is_aligned(keys, 16u); }
 
-// The same for four keys from a multiple of 4 on, if `has_key_quads`.
-uint quad_heads(Address keys, uint index) {
-  const uvec4 quad = Words4(advance(keys, index, 4u)).at[0];
-  uvec2 previous = key_before(keys, index);
-  uint heads = index == 0u ? 1u : 0u;
+// The same for four keys of 4 bytes, and the one before them.
+uint heads_of_quad(uint before, uvec4 quad) {
+  uvec2 previous = comparable(uvec2(before, 0u));
+  uint heads = 0u;
   [[unroll]] for (uint j = 0u; j < 4u; ++j) {
     const uvec2 key = comparable(uvec2(quad[j], 0u));
     heads |= key != previous ? 1u << j : 0u;
     previous = key;
   }
   return heads;
+}
+
+// The same from a multiple of 4 on, if `has_key_quads`.
+uint quad_heads(Address keys, uint index) {
+  const uint heads = heads_of_quad(load_key(keys, max(index, 1u) - 1u).x, Words4(advance(keys, index, 4u)).at[0]);
+  return heads | (index == 0u ? 1u : 0u);
 }
 
 #endif

@@ -1,10 +1,12 @@
-// Combines terms from left to right in one pass over memory, in a whole span or, with SEGMENTED, in each segment. It
-// stores every prefix, or the total of each run of keys, or that of each tile as one level of a reduction.
+// Combines terms from left to right in one pass over memory, in a whole span, in each long row or, with SEGMENTED, in
+// each segment. It stores every prefix, or the total of each run of keys, or that of each tile for a reduction.
 #include "scoria/detail/algorithm/shaders/constants.glsl"
 #include "scoria/detail/dispatch/shaders/snippet_constants.glsl"
 #include "scoria/shaders/address.glsl"
 
 layout(constant_id = id_output) const uint OUTPUT = output_prefixes;
+layout(constant_id = id_cut) const uint CUT = cut_none;
+const bool BY_KEY = OUTPUT == output_run_totals;
 
 layout(push_constant) uniform Arguments {
   Address source;
@@ -43,22 +45,19 @@ Term load_initial() {
 #ifdef SEGMENTED
 Sum sum_of_nothing() { return SUM_IDENTITY; }
 
-void store_tile(uint first, uint length, Sum earlier, bool contested) {
-  if (OUTPUT == output_prefixes) store_prefixes(first, length, earlier, contested);
-  if (OUTPUT == output_run_totals) store_runs(first, length, earlier);
-}
-
 void finish(Sum total, uint count) {
-  if (OUTPUT == output_run_totals && THREAD == 0u) store_last_run(total);
+  if (BY_KEY && THREAD == 0u) store_last_run(total);
 }
 #else
 Sum sum_of_nothing() { return initial_term; }
 
-#define store_tile store_prefixes
-
 void finish(Sum total, uint count) {
   if (THREAD == 0u) store_total(total, count);
 }
+
+#define load_share(first, length) SUM_IDENTITY
+#define stage_runs(first, before, skipped)
+#define store_runs(first, length, before, earlier, heads)
 #endif
 
 uint terms_of_level() {
@@ -73,7 +72,7 @@ void store_tile_total(uint tile, Sum total) {
 
 void main() {
   const uint count = terms_of_level();
-  const uint tiles = divide_up(count, TILE);
+  const uint tiles = tiles_of(count);
   initial_term = load_initial();
   if (count == 0u && group_index() == 0u) {
     finish(sum_of_nothing(), 0u);
@@ -81,21 +80,23 @@ void main() {
   }
   if (group_index() >= tiles) return;
   const uint tile = take_tile(board);
-  const uint first = tile * TILE;
-  const uint length = min(TILE, count - first);
-  const bool may_race = (flags & flag_in_place) != 0u && !is_null(board);
-  const Address claims = may_race ? board_end(board, divide_up(capacity, TILE)) : Address(0u);
+  const uint first = first_of_tile(tile);
+  const uint length = tile_length(tile, count);
 
-  load_tile(first, length);
   Sum total;
-  const Sum before = scan_threads(sum_share(), total);
+  const Sum before = scan_threads(BY_KEY ? load_share(first, length) : sum_share(first, length), total);
   if (OUTPUT == output_tile_totals) {
     store_tile_total(tile, total);
     return;
   }
-  publish_total(board, tile, total);
-  keep_starts(before);
-  const Sum earlier = look_back(board, tile, total, sum_of_nothing(), claims);
+  const Address statuses = open_board(board, tile, tiles);
+  const bool may_race = (flags & flag_in_place) != 0u && !is_null(board);
+  const Address claims = may_race ? statuses_end(statuses, tiles) : Address(0u);
+  publish_total(statuses, tile, total);
+  if (BY_KEY) stage_runs(first, before, 0u);
+  if (!BY_KEY) keep_starts(before);
+  const Sum earlier = look_back(statuses, tile - tile_in_row(tile), tile, total, sum_of_nothing(), claims);
   if (tile == tiles - 1u) finish(plus(earlier, total), count);
-  store_tile(first, length, earlier, is_contested(claims, tile));
+  if (BY_KEY) store_runs(first, length, before, earlier, total.heads);
+  if (!BY_KEY) store_prefixes(first, length, earlier, is_contested(claims, tile));
 }

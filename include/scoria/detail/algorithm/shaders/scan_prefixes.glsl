@@ -16,18 +16,38 @@ void keep_starts(Sum before) {
   scan_share(NESTED ? SUM_IDENTITY : before);
 }
 
+// What the levels add to a packet's elements. A level before a head adds nothing.
+struct Starts {
+  Term packet;
+  Term share;
+  Term row;
+  Term tile;
+};
+
+Starts nested_starts(uint number, Sum earlier) {
+  const Sum packet = packet_sums[number];
+  const Sum share = share_starts[NESTED ? number / ITEMS : 0u];
+  const Sum row = row_starts[NESTED ? number / ITEMS / ROW : 0u];
+  const bvec3 cut = bvec3(has_head(packet), has_head(share), has_head(row));
+  return Starts(term_of(packet), cut.x ? identity() : term_of(share), any(cut.xy) ? identity() : term_of(row),
+                any(cut) ? identity() : term_of(earlier));
+}
+
 Packet scan_packet(Packet packet, uint heads, uint number, Sum earlier) {
-  const Sum packet_start = packet_sums[number];
-  const Sum share_start = share_starts[NESTED ? number / ITEMS : 0u];
-  const Sum row_start = row_starts[NESTED ? number / ITEMS / ROW : 0u];
   const bool inclusive = (flags & flag_inclusive) != 0u;
-  Sum before = NESTED ? SUM_IDENTITY : plus(earlier, packet_start);
+  Starts starts;
+  if (NESTED) starts = nested_starts(number, earlier);
+  Sum before = NESTED ? SUM_IDENTITY : plus(earlier, packet_sums[number]);
   Packet results;
   [[unroll]] for (uint j = 0u; j < PACKET; ++j) {
     const Sum after = plus(before, element(packet, heads, 0u, j));
-    Sum sum = inclusive ? after : before;
-    if (NESTED) sum = plus(earlier, plus(row_start, plus(share_start, plus(packet_start, sum))));
-    set_part(results, j, leaving(!inclusive && (heads >> j & 1u) != 0u ? initial_term : term_of(sum)));
+    Term term = inclusive ? term_of(after) : term_of(before);
+    if (NESTED) {
+      const Term in_row = combine(starts.share, combine(starts.packet, term));
+      const Term nested = combine(starts.tile, combine(starts.row, in_row));
+      term = (heads & (2u << j) - 1u) != 0u ? term : nested;
+    }
+    set_part(results, j, leaving(!inclusive && (heads >> j & 1u) != 0u ? initial_term : term));
     before = after;
   }
   return results;

@@ -6,6 +6,7 @@
 #include "scoria/detail/algorithm/shaders/operator.glsl"
 
 #define SUM_HAS_WORDS
+#define starts_afresh has_head
 
 #ifndef SEGMENTED
 
@@ -15,6 +16,7 @@
 #define plus combine
 #define single(term, heads, position) (term)
 #define term_of(sum) (sum)
+#define has_head(sum) false
 
 uint sum_word(Sum sum, uint k) { return WORD(sum, k); }
 void set_sum_word(inout Sum sum, uint k, uint bits) { WORD(sum, k) = bits; }
@@ -33,6 +35,7 @@ struct Sum {
 
 #define SUM_IDENTITY single(identity(), 0u, NOWHERE)
 #define term_of(sum) (sum).term
+#define has_head(sum) ((sum).heads != 0u)
 
 #ifdef EXTREMES
 #define SUM_BITS (32 * TERM_WORDS + 64)

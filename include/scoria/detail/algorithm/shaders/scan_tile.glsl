@@ -9,6 +9,28 @@ layout(constant_id = id_items) const uint ITEMS = 7u;  // packets a thread
 layout(constant_id = id_initial) const uint INITIAL = initial_none;
 const uint TILE = THREADS * ITEMS * PACKET;
 
+// Without SEGMENTED, each row has tiles of its own. It is whole packets long.
+#ifdef SEGMENTED
+const bool ROWS_HAVE_TILES = false;
+#else
+const bool ROWS_HAVE_TILES = CUT == cut_rows;
+#endif
+
+uint tiles_of(uint count) {
+  if (!ROWS_HAVE_TILES) return divide_up(count, TILE);
+  return count / row_length * divide_up(row_length, TILE) + divide_up(count % row_length, TILE);
+}
+
+uint tile_in_row(uint tile) { return ROWS_HAVE_TILES ? tile % divide_up(row_length, TILE) : tile; }
+
+uint first_of_tile(uint tile) {
+  return (ROWS_HAVE_TILES ? tile / divide_up(row_length, TILE) * row_length : 0u) + tile_in_row(tile) * TILE;
+}
+
+uint tile_length(uint tile, uint count) {
+  return min(ROWS_HAVE_TILES ? min(TILE, row_length - tile_in_row(tile) * TILE) : TILE, count - first_of_tile(tile));
+}
+
 // A thread's packet `item` is the tile's number `item * THREADS + THREAD`.
 uint packet_offset(uint item) { return (item * THREADS + THREAD) * PACKET; }
 
@@ -18,7 +40,7 @@ Term initial_term;
 Packet packets[ITEMS];
 Packet last_packet;  // the one after the whole packets of a partial tile
 uint head_bits;      // PACKET for each of `packets`
-shared Sum packet_sums[THREADS * ITEMS];
+shared Sum packet_sums[BY_KEY ? 1u : THREADS * ITEMS];
 
 uint heads_of(uint item) { return head_bits >> item * PACKET % 32u; }
 
@@ -32,6 +54,14 @@ Sum element(Packet packet, uint heads, uint index, uint j) {
 Sum sum_packet(Packet packet, uint heads, uint index) {
   Sum sum = element(packet, heads, index, 0u);
   [[unroll]] for (uint j = 1u; j < PACKET; ++j) sum = plus(sum, element(packet, heads, index, j));
+#ifdef SEGMENTED
+  sum.heads = bitCount(heads & (1u << PACKET) - 1u);
+#endif
+  return sum;
+}
+
+Sum add_packet(Sum sum, Packet packet, uint heads, uint index) {
+  [[unroll]] for (uint j = 0u; j < PACKET; ++j) sum = plus(sum, element(packet, heads, index, j));
   return sum;
 }
 
@@ -52,12 +82,14 @@ Packet gather_packet(uint first, uint length, uint offset, bool racing) {
 }
 
 Sum recount_share(uint tile) {
-  const uint first = tile * TILE;
+  const uint first = first_of_tile(tile);
   Sum own = SUM_IDENTITY;
   [[dont_unroll]] for (uint i = 0u; i < ITEMS; ++i) {
     const uint offset = (THREAD * ITEMS + i) * PACKET;
     const uint heads = packet_heads(first, TILE, offset);
-    own = plus(own, sum_packet(gather_packet(first, TILE, offset, true), heads, first + offset));
+    const Packet packet = gather_packet(first, TILE, offset, true);
+    if (BY_KEY) own = add_packet(own, packet, heads, first + offset);
+    if (!BY_KEY) own = plus(own, sum_packet(packet, heads, first + offset));
   }
   return own;
 }
@@ -96,7 +128,8 @@ void load_tile(uint first, uint length) {
 }
 
 // A thread's share of the sums is ITEMS neighbouring packets.
-Sum sum_share() {
+Sum sum_share(uint first, uint length) {
+  load_tile(first, length);
   Sum own = SUM_IDENTITY;
   [[unroll]] for (uint i = 0u; i < ITEMS; ++i) own = plus(own, packet_sums[THREAD * ITEMS + i]);
   return own;

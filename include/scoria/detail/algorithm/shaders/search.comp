@@ -20,7 +20,7 @@ uint walk_index(Key wanted, uint keys) {
       }
     }
     passed = min(passed, keys >> (level * FAN_BITS));
-    nodes = advance(nodes, level_entries(sorted_capacity, level), KEY_BYTES);
+    nodes = advance(nodes, search_level_entries(sorted_capacity, level), KEY_BYTES);
   }
   return passed;
 }

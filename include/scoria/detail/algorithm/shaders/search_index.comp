@@ -9,10 +9,10 @@ void main() {
   const uint slot = group_index() * THREADS + THREAD;
   uint entry = slot;
   uint level = levels;
-  for (; level > 1u && entry >= level_entries(sorted_capacity, level); --level) {
-    entry -= level_entries(sorted_capacity, level);
+  for (; level > 1u && entry >= search_level_entries(sorted_capacity, level); --level) {
+    entry -= search_level_entries(sorted_capacity, level);
   }
-  if (entry >= level_entries(keys, level)) return;
+  if (entry >= search_level_entries(keys, level)) return;
   Key key = all_ones();
   if (entry < keys >> (level * FAN_BITS)) key = load_ordered(sorted, ((entry + 1u) << (level * FAN_BITS)) - 1u, false);
   store_words(index, slot, key);

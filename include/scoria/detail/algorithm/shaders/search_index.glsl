@@ -7,7 +7,7 @@
 #include "scoria/detail/algorithm/shaders/element.glsl"
 #include "scoria/shaders/group.glsl"
 
-const uint FAN_BITS = 3u;
+const uint FAN_BITS = search_fan_bits;
 const uint FAN = 1u << FAN_BITS;
 
 layout(push_constant) uniform Arguments {
@@ -22,8 +22,5 @@ layout(push_constant) uniform Arguments {
   uint upper;   // 1 to pass equal keys too
   uint levels;  // 0 without an index
 };
-
-// With what fills it up.
-uint level_entries(uint keys, uint level) { return (keys >> (level * FAN_BITS) | (FAN - 1u)) + 1u; }
 
 #endif

@@ -19,6 +19,7 @@ const bool RUNS = MARKS == marks_runs;
 const uint TILE = THREADS * ITEMS * 4u;
 const uint MASKS = (ITEMS + 7u) / 8u;  // words of marks a thread
 const uint BATCH = 8u;                 // units that a thread loads before it stores any
+const uint SPARSE = 6u;                // a tile keeps few if at most one element in so many
 
 layout(push_constant) uniform Arguments {
   Address source;
@@ -55,6 +56,8 @@ uint mark_quad(uint first, uint length, uint offset) {
 #define Sum uint
 #define SUM_BITS 32
 Sum plus(Sum a, Sum b) { return a + b; }
+const bool IS_EXACT = true;
+#define starts_afresh(sum) false
 
 Sum recount_share(uint tile) {
   uint own = 0u;
@@ -157,6 +160,40 @@ void move_elements(Move move) {
   }
 }
 
+// The element that has `rank` kept ones before it in the tile.
+uint find_kept(uint rank) {
+  uint word = 0u;
+  [[unroll]] for (int bit = 11; bit >= 0; --bit) {
+    if (1u << bit >= THREADS * MASKS) continue;
+    const uint next = min(word + (1u << bit), THREADS * MASKS - 1u);
+    word = ranks[next] <= rank ? next : word;
+  }
+  const uint mask = masks[word];
+  uint k = 0u;
+  [[unroll]] for (int bit = 4; bit >= 0; --bit) {
+    const uint next = k + (1u << bit);
+    k = ranks[word] + bitCount(mask << 32u - next) <= rank ? next : k;
+  }
+  return 32u * word + k;
+}
+
+// A tile that keeps few elements looks for those, so that the others cost nothing.
+void move_few(Move move, uint kept) {
+  const uint batch = 2u;
+  for (uint start = THREAD; start < kept * UNITS; start += batch * THREADS) {
+    uvec4 units[batch];
+    [[unroll]] for (uint i = 0u; i < batch; ++i) {
+      const uint unit = min(start + i * THREADS, kept * UNITS - 1u);
+      units[i] = load_unit(unit_address(source, move.first + find_kept(unit / UNITS), unit), UNIT_BYTES);
+    }
+    [[unroll]] for (uint i = 0u; i < batch; ++i) {
+      const uint unit = start + i * THREADS;
+      if (unit >= kept * UNITS) break;
+      store_unit(unit_address(target, move.earlier + unit / UNITS, unit), UNIT_BYTES, units[i]);
+    }
+  }
+}
+
 // The start of the first run past the limit is the end of the last within it.
 void store_positions(Move move) {
   for (uint k = THREAD; k < move.size; k += THREADS) {
@@ -197,13 +234,18 @@ void main() {
   mark_tile(first, length);
   uint total;
   const uint before = scan_threads(count_share(), total);
-  if (!PARTITION) publish_total(board, tile, total);
+  const Address statuses = PARTITION ? Address(0u) : open_board(board, tile, tiles);
+  publish_total(statuses, tile, total);
   rank_share(before);
-  const uint earlier = PARTITION ? recall(board, tile, 0u) : look_back(board, tile, total, 0u, Address(0u));
+  const uint earlier = PARTITION ? recall(board, tile, 0u) : look_back(statuses, 0u, tile, total, 0u, Address(0u));
   const Move move = Move(first, length, earlier, PARTITION ? load_word(kept_count, 0u) + first - earlier : 0u);
   if (tile == tiles - 1u) store_count(earlier + total, count);
   if (!is_null(positions)) store_positions(move);
   if (!PARTITION && earlier >= limit) return;
+  if (!PARTITION && total <= length / SPARSE) {
+    move_few(move, min(total, limit - earlier));
+    return;
+  }
   if (!PARTITION && total > limit - earlier) drop_marks(limit - earlier);
   move_elements(move);
 }

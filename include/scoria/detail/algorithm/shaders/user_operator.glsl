@@ -7,6 +7,7 @@ layout(constant_id = id_mapped) const bool MAPPED = false;
 const bool SOURCE_HOLDS_TERMS = !MAPPED;
 const bool TARGET_HOLDS_TERMS = true;
 const bool IS_ROUNDED = false;
+const bool IS_EXACT = false;
 
 uint[TERM_WORDS] as_array(Term term) {
   uint words[TERM_WORDS];

@@ -3,6 +3,7 @@
 #ifndef SCORIA_VALUE_GLSL
 #define SCORIA_VALUE_GLSL
 
+#include "scoria/detail/algorithm/shaders/constants.glsl"
 #include "scoria/shaders/address.glsl"
 #include "scoria/shaders/order.glsl"
 
@@ -10,7 +11,7 @@
 #define VALUE_BITS 32
 #endif
 
-layout(constant_id = 1) const uint KIND = UNSIGNED;
+layout(constant_id = id_kind) const uint KIND = UNSIGNED;
 
 #if VALUE_BITS == 32
 
@@ -29,6 +30,18 @@ Value add(Value a, Value b) {
 bool less(Value a, Value b) { return a < b; }
 
 Value ordered(Value bits) { return ordered(uvec2(bits, 0u), KIND, 4u).x; }
+
+// Other bits in the same order, in half the instructions: the signed magnitude, counted from minus infinity. The NaNs
+// below that wrap around to those above infinity.
+uint float_rank(uint bits) {
+  const uint negative = uint(int(bits) >> 31);
+  return min((bits ^ negative & FLOAT_MAGNITUDE(4)) - negative + FLOAT_INFINITY(4), 2u * FLOAT_INFINITY(4) + 1u);
+}
+
+// Of a rank that is neither a zero's nor a NaN's.
+uint float_of_rank(uint rank) {
+  return rank < FLOAT_INFINITY(4) ? FLOAT_INFINITY(4) - rank | ~FLOAT_MAGNITUDE(4) : rank - FLOAT_INFINITY(4);
+}
 
 #else
 

@@ -18,6 +18,9 @@ layout(constant_id = id_broadcast) const uint BROADCAST = 0u;
 
 Address span_of(uint slot) { return Address(arguments[slot], arguments[slot + 1u]); }
 
+// Whether each element has an argument of its own.
+bool is_stepped(uint number) { return ((PUSHED | BROADCAST) >> number & 1u) == 0u; }
+
 // Vectors move with one instruction where their span's start allows it.
 uint widest_unit(uint bytes) { return min(bytes & -bytes, 16u); }
 
@@ -63,9 +66,14 @@ void store_parameter(Row row, uint index, uint bytes, uint slot, uint place) {
 #define STORE_PARAMETER(number, bytes, slot, place, is_read, is_written) \
   if (is_written) store_parameter(row, index, bytes, slot, place);
 
-Row load_row(uint index) {
+Row empty_row() {
   Row row;
   [[unroll]] for (uint k = 0u; k < ROW_WORDS; ++k) row[k] = 0u;
+  return row;
+}
+
+Row load_row(uint index) {
+  Row row = empty_row();
   PARAMETERS(LOAD_PARAMETER)
   return row;
 }

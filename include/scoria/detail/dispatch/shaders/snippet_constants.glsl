@@ -10,7 +10,7 @@ const uint id_broadcast = 31u;  // its span is one element for all
 const uint elementwise_argument_words = 28u;
 const uint map_argument_words = 10u;
 
-// Elements that a thread of an Elementwise loads before it stores any.
-const uint elementwise_items = 4u;
+// Elements that a thread of an Elementwise takes if no span has more than a word for each. Otherwise it takes one.
+const uint elementwise_quad = 4u;
 
 #endif

@@ -11,7 +11,7 @@
 #include "scoria/detail/dispatch/shaders/units.glsl"
 #include "scoria/shaders/group.glsl"
 
-layout(constant_id = 2) const uint ITEMS = 8u;
+layout(constant_id = id_items) const uint ITEMS = 8u;
 const uint TILE = THREADS * ITEMS;
 
 layout(push_constant) uniform Arguments {
@@ -19,11 +19,11 @@ layout(push_constant) uniform Arguments {
   Address offsets;  // null for rows
   Address device_count;
   Address pyramid;  // its levels from 1 on, one after another
-  Address value_words;
+  Address values;
   Address indices;
-  Address chosen_nodes;  // this and `ledgers` are for top_k_select.comp
+  Address chosen_nodes;  // this and the next two are for top_k_select.comp
   Address ledgers;
-  uint value_lead;  // the bytes of the values' first word that lie before them
+  Address tables;
   uint capacity;
   uint row_length;
   uint segment_count;
@@ -99,13 +99,51 @@ uint node_at(Candidates candidates, uint slot) {
   return candidates.nodes.first + slot + (slot < candidates.before ? 0u : candidates.nodes.size - candidates.size);
 }
 
+// A thread's candidates are ITEMS neighbouring slots.
+Key scores[ITEMS];
+uint nodes[ITEMS];
+
+// Whether they are neighbouring words that start at a multiple of 16 bytes.
+bool load_packets(Address at, uint which) {
+  const uint per_packet = 16u / TABLE_BYTES;
+  if (ITEMS % per_packet != 0u || (KEY_BYTES < 4u && which == 0u) || !is_aligned(at, 16u)) return false;
+  [[unroll]] for (uint i = 0u; i < ITEMS / per_packet; ++i) {
+    const uvec4 packet = Words4(at).at[i];
+    [[unroll]] for (uint j = 0u; j < per_packet; ++j) scores[i * per_packet + j] = unpack(packet, j, TABLE_BYTES);
+  }
+  return true;
+}
+
+// Loads those from slot `first` on, of `size` in all, and returns a bit for each that exists.
+uint load_candidates(Candidates candidates, uint which, uint first, uint size) {
+  if (THREAD * ITEMS >= size) return 0u;
+  const uint own = min(size - THREAD * ITEMS, ITEMS);
+  const uint slot = first + THREAD * ITEMS;
+  const Address address = level_address(which);
+  const uint bytes = which == 0u ? KEY_BYTES : TABLE_BYTES;
+  const uint node = node_at(candidates, slot);
+  const uint last_parent_slot = slot + ITEMS - 1u - candidates.before;
+  const bool is_one_run = own == ITEMS && (candidates.children == 0u ? candidates.size == candidates.nodes.size
+      : slot >= candidates.before && last_parent_slot >> fan_bits == slot - candidates.before >> fan_bits);
+  if (is_one_run && load_packets(advance(address, node, bytes), which)) {
+    [[unroll]] for (uint i = 0u; i < ITEMS; ++i) nodes[i] = node + i;
+  } else {
+    [[unroll]] for (uint i = 0u; i < ITEMS; ++i) nodes[i] = node_at(candidates, slot + min(i, own - 1u));
+    [[unroll]] for (uint i = 0u; i < ITEMS; ++i) scores[i] = load_bits(address, nodes[i], bytes);
+  }
+  if (which == 0u) {
+    [[unroll]] for (uint i = 0u; i < ITEMS; ++i) scores[i] = score_of(scores[i]);
+  }
+  return ~0u >> 32u - own;
+}
+
 void store_result(uint segment, uint position, Key bits, uint index) {
   const uint at = segment * k + position;
   store_word(indices, at, index);
   if (KEY_BYTES >= 4u) {
-    store_words(value_words, at, bits);
+    store_words(values, at, bits);
   } else {
-    store_part_of_word(advance(value_words + Address(value_lead, 0u), at, KEY_BYTES), KEY_BYTES, bits.x);
+    store_part_of_word(advance(values, at, KEY_BYTES), KEY_BYTES, bits.x);
   }
 }
 

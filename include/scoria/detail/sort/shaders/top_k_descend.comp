@@ -7,7 +7,7 @@
 #include "scoria/detail/sort/shaders/top_k.glsl"
 #include "scoria/detail/sort/shaders/top_k_digits.glsl"
 
-const uint ROOM = TILE / 8u;  // at least k
+const uint ROOM = (TILE / 8u + 7u) / 8u * 8u;  // at least k
 
 shared uint survivor_count;
 shared uint survivor_nodes[ROOM];
@@ -32,20 +32,21 @@ Survivor get(uint position) {
 
 uint chosen_parent(uint position) { return survivor_nodes[position]; }
 
-Key scores[ITEMS];
-uint nodes[ITEMS];
+shared uint item_count;
 
-// Returns a bit for each item that this thread has.
-uint load_candidates(Candidates candidates, uint which) {
-  const Address address = level_address(which);
-  uint present = 0u;
-  [[unroll]] for (uint i = 0u; i < ITEMS; ++i) {
-    const uint slot = i * THREADS + THREAD;
-    nodes[i] = node_at(candidates, min(slot, candidates.size - 1u));
-    present |= slot < candidates.size ? 1u << i : 0u;
-  }
-  [[unroll]] for (uint i = 0u; i < ITEMS; ++i) scores[i] = load_score(address, nodes[i], which);
-  return present;
+// Of all threads. A barrier must come between two calls.
+uint count_items(uint items) {
+  if (THREAD == 0u) item_count = 0u;
+  barrier();
+  if (items != 0u) atomicAdd(item_count, bitCount(items));
+  barrier();
+  return item_count;
+}
+
+uint items_from(Key floor) {
+  uint items = 0u;
+  [[unroll]] for (uint i = 0u; i < ITEMS; ++i) items |= is_less(scores[i], floor) ? 0u : 1u << i;
+  return items;
 }
 
 // Bytes 0 to 3 are those of the distance to the last node, which breaks ties; the score's come above them.
@@ -59,13 +60,13 @@ uint drop_worst(Candidates candidates, uint undecided, uint limit) {
   const uint last_node = candidates.nodes.first + candidates.nodes.size - 1u;
   uint kept = 0u;
   uint kept_count = 0u;
-  uint undecided_count = candidates.size;
+  uint undecided_count = count_items(undecided);
   for (uint place = KEY_BYTES + 3u; kept_count + undecided_count > limit; --place) {
     if (place == 3u) place = findMSB(candidates.nodes.size - 1u) / 8u;
     [[unroll]] for (uint i = 0u; i < ITEMS; ++i) {
       if ((undecided & 1u << i) != 0u) tally(digit_of(i, place, last_node));
     }
-    end_run();
+    take_counts();
     const Bucket bucket = find_bucket(k - kept_count);
     uint above = 0u;
     uint within = 0u;
@@ -97,6 +98,26 @@ uint list_survivors(uint items) {
   return survivor_count;
 }
 
+bool is_better(Survivor a, Survivor b) { return mix(is_less(b.score, a.score), a.node < b.node, a.score == b.score); }
+
+// At most so many survivors are sorted by counting the better ones, a thread for each.
+const uint MOST_RANKED = THREADS < 256u ? THREADS : 256u;
+
+void rank_survivors(uint count) {
+  const Survivor own = get(min(THREAD, count - 1u));
+  uint rank = 0u;
+  if (THREAD < count) {
+    for (uint first = 0u; first < count; first += 8u) {
+      [[unroll]] for (uint i = 0u; i < 8u; ++i) {
+        rank += all(bvec2(first + i < count, is_better(get(first + i), own))) ? 1u : 0u;
+      }
+    }
+  }
+  barrier();
+  if (THREAD < count) put(rank, own);
+  barrier();
+}
+
 // A bitonic network whose comparators all put the better first, so those that reach past the end can be left out.
 void sort_survivors(uint count) {
   for (uint run = 1u; run < count; run *= 2u) {
@@ -107,7 +128,7 @@ void sort_survivors(uint count) {
         if (second >= count) continue;
         const Survivor a = get(first);
         const Survivor b = get(second);
-        if (a.score == b.score ? a.node < b.node : is_less(b.score, a.score)) continue;
+        if (is_better(a, b)) continue;
         put(first, b);
         put(second, a);
       }
@@ -116,19 +137,28 @@ void sort_survivors(uint count) {
   }
 }
 
-uint descend(Range range) {
+// Leaves the best k sorted. Where a level's survivors are ranked, the k-th of them bounds the next level's from below,
+// which as a rule leaves no more to drop.
+void descend(Range range) {
   uint top = 0u;
   while (range.size >> (top * fan_bits) > TILE) ++top;
-  const uint most_parents = min(ROOM, (TILE >> fan_bits) - 2u);
   const uint most_sorted = min(ROOM, 2u << findMSB(k + k / 2u + 15u));
+  const bool ranks = most_sorted <= MOST_RANKED;
+  const uint most_parents = ranks ? most_sorted : min(ROOM, (TILE >> fan_bits) - 2u);
   uint survivors = 0u;
+  Key floor = Key(0u);
   for (int which = int(top); which >= 0; --which) {
     const Range level_nodes = inside(range, which * fan_bits);
     const Candidates candidates = which == top ? all_nodes(level_nodes) : under_chosen(level_nodes, survivors);
-    const uint present = load_candidates(candidates, which);
-    survivors = list_survivors(drop_worst(candidates, present, which == 0 ? most_sorted : most_parents));
+    const uint present = load_candidates(candidates, which, 0u, candidates.size);
+    const uint limit = which == 0 ? most_sorted : most_parents;
+    survivors = list_survivors(drop_worst(candidates, present & items_from(floor), limit));
+    if (!ranks || survivors == 0u) continue;
+    rank_survivors(survivors);
+    if (survivors >= k) floor = get(k - 1u).score;
+    survivors = min(survivors, k);
   }
-  return survivors;
+  if (!ranks) sort_survivors(survivors);
 }
 
 void main() {
@@ -137,7 +167,7 @@ void main() {
   const Range range = segment_range(segment);
   if (range.size != 0u) {
     clear_digits();
-    sort_survivors(descend(range));
+    descend(range);
   }
   for (uint position = THREAD; position < k; position += THREADS) {
     if (position < range.size) {

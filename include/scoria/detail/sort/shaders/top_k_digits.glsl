@@ -8,29 +8,38 @@
 Sum plus(Sum a, Sum b) { return a + b; }
 #include "scoria/shaders/scan_threads.glsl"
 
-const uint DIGITS = 256u;
+layout(constant_id = id_own) const uint DIGIT_BITS = 8u;
+const uint DIGITS = 1u << DIGIT_BITS;
 const uint DIGITS_EACH = (DIGITS + THREADS - 1u) / THREADS;
 
 shared uint digit_counts[DIGITS];
+
+// A thread's share is DIGITS_EACH digits, from the highest down.
+uint own_counts[DIGITS_EACH];
+bool has_digits() { return THREAD * DIGITS_EACH < DIGITS; }
+uint own_digit(uint i) { return DIGITS - 1u - THREAD * DIGITS_EACH % DIGITS - i; }
 
 void clear_digits() {
   for (uint digit = THREAD; digit < DIGITS; digit += THREADS) digit_counts[digit] = 0u;
   barrier();
 }
 
-// A thread adds a run of one digit at once, so equal keys do not queue for one counter.
-uint run_digit = 0u;
-uint run_length = 0u;
+void tally(uint digit) { atomicAdd(digit_counts[digit], 1u); }
 
-void end_run() {
-  if (run_length != 0u) atomicAdd(digit_counts[run_digit], run_length);
-  run_length = 0u;
+// Moves the tallies into `own_counts`.
+void take_counts() {
+  barrier();
+  if (!has_digits()) return;
+  [[unroll]] for (uint i = 0u; i < DIGITS_EACH; ++i) own_counts[i] = digit_counts[own_digit(i)];
+  [[unroll]] for (uint i = 0u; i < DIGITS_EACH; ++i) digit_counts[own_digit(i)] = 0u;
 }
 
-void tally(uint digit) {
-  if (digit != run_digit) end_run();
-  run_digit = digit;
-  ++run_length;
+// The sum of the counts of the digits above this thread's.
+uint count_above_share() {
+  uint own = 0u;
+  [[unroll]] for (uint i = 0u; i < DIGITS_EACH; ++i) own += own_counts[i];
+  uint total;
+  return scan_threads(has_digits() ? own : 0u, total);
 }
 
 struct Bucket {
@@ -40,21 +49,13 @@ struct Bucket {
 };
 shared Bucket found_bucket;
 
-// The bucket of the `wanted`th highest, from 1 to all that were counted. It leaves the counts cleared.
+// The bucket of the `wanted`th highest, from 1 to all that `own_counts` hold.
 Bucket find_bucket(uint wanted) {
-  barrier();
-  const bool has_digits = THREAD * DIGITS_EACH < DIGITS;
-  const uint highest = DIGITS - 1u - THREAD * DIGITS_EACH % DIGITS;
-  uint own = 0u;
-  [[unroll]] for (uint i = 0u; i < DIGITS_EACH; ++i) own += digit_counts[highest - i];
-  uint total;
-  uint above = scan_threads(has_digits ? own : 0u, total);
-  if (has_digits) {
+  uint above = count_above_share();
+  if (has_digits()) {
     [[unroll]] for (uint i = 0u; i < DIGITS_EACH; ++i) {
-      const uint size = digit_counts[highest - i];
-      digit_counts[highest - i] = 0u;
-      if (above < wanted && wanted - above <= size) found_bucket = Bucket(highest - i, above, size);
-      above += size;
+      if (wanted - above - 1u < own_counts[i]) found_bucket = Bucket(own_digit(i), above, own_counts[i]);
+      above += own_counts[i];
     }
   }
   barrier();

@@ -1,43 +1,51 @@
 #version 460
 // Top-k for a large k: a radix select among a level's candidates, with `parts` workgroups to a segment and a dispatch
-// for each phase. There is a phase for each byte of the k-th score, from the highest; then one that counts the scores
-// above and at it in each part; then one that lists the best k in the order of their indices, for a stable sort.
+// for each phase. There is a phase for each digit of the k-th score, from the highest, and then one that lists the best
+// k in the order of their indices, for a stable sort.
 #extension GL_GOOGLE_include_directive : require
 
 #include "scoria/detail/sort/shaders/top_k.glsl"
 #include "scoria/detail/sort/shaders/top_k_digits.glsl"
 
-const uint COUNT_PHASE = KEY_BYTES;
-const uint LIST_PHASE = KEY_BYTES + 1u;
+// The last digit is shorter than the others.
+const uint LAST_PHASE = 8u * KEY_BYTES / DIGIT_BITS;
+const uint LAST_DIGITS = 1u << 8u * KEY_BYTES % DIGIT_BITS;
+const uint LIST_PHASE = LAST_PHASE + 1u;
 
-// The known high bytes of the k-th score, and how many are wanted of the candidates that start with them.
+// The known high digits of the k-th score, and how many are wanted of the candidates that start with them.
 struct Threshold {
   Key score;
   uint wanted;
 };
 
-// A segment's ledger starts as zeros. For each byte it has the counts of its digits and the threshold that follows from
-// them; then, for each part, its two counts.
-const uint BYTE_WORDS = DIGITS + 3u;
-const uint PARTS_WORD = KEY_BYTES * BYTE_WORDS;
-
 uint segment;
 uint part;
-Address ledger;
 Candidates candidates;
 Range share;  // this part's slots
 
-uint chosen_parent(uint position) { return load_word(chosen_nodes, segment * k + position); }
-
-Threshold load_threshold(uint byte) {
-  Words words = Words(advance(ledger, byte * BYTE_WORDS + DIGITS, 4u));
-  return Threshold(narrowed(Key(words.at[0], words.at[1])), words.at[2]);
+// A segment's ledger starts as zeros. For each phase it has the counts of the digits, and the threshold that follows.
+Words ledger(uint of_phase) {
+  return Words(advance(ledgers, segment * LIST_PHASE + of_phase, 4u * (DIGITS + threshold_words)));
 }
 
-// `digit` as the `byte`th highest of a score.
-Key placed(uint digit, uint byte) {
-  const uint place = KEY_BYTES - 1u - byte;
-  return narrowed(place < 4u ? Key(digit << place % 4u * 8u, 0u) : Key(0u, digit << place % 4u * 8u));
+// For each value of the last digit, and one more, how many of a part's candidates reach the threshold that ends so.
+Words reached(uint of_part) { return Words(advance(tables, segment * parts + of_part, 4u * (LAST_DIGITS + 1u))); }
+
+uint chosen_parent(uint position) { return load_word(chosen_nodes, segment * k + position); }
+
+// The bits below the digit of a phase.
+uint bits_below(uint of_phase) { return 8u * KEY_BYTES - min((of_phase + 1u) * DIGIT_BITS, 8u * KEY_BYTES); }
+
+uint digits_of(uint of_phase) { return of_phase == LAST_PHASE ? LAST_DIGITS : DIGITS; }
+
+Key shifted_up(uint digit, uint bits) {
+  if (KEY_IS_WIDE && bits >= 32u) return Key(0u, digit << bits - 32u);
+  return narrowed(Key(digit << bits, digit >> 1u >> 31u - bits));
+}
+
+uint shifted_down(Key score, uint bits) {
+  if (!KEY_IS_WIDE) return score.x >> bits;
+  return bits >= 32u ? score.y >> bits - 32u : score.x >> bits | score.y << 1u << 31u - bits;
 }
 
 // Every part works it out from the counts of the phase before, and the first keeps it for the next phase.
@@ -45,54 +53,50 @@ Threshold current_threshold() {
   Threshold threshold = Threshold(Key(0u), min(k, candidates.size));
   if (phase == 0u) return threshold;
   // A load from a ledger is safe whether or not it is needed.
-  const uint byte = min(phase, KEY_BYTES) - 1u;
-  const Threshold kept = load_threshold(phase == LIST_PHASE ? byte : max(byte, 1u) - 1u);
-  if (phase == LIST_PHASE) return kept;
-  if (byte != 0u) threshold = kept;
-  Words words = Words(advance(ledger, byte * BYTE_WORDS, 4u));
-  for (uint digit = THREAD; digit < DIGITS; digit += THREADS) digit_counts[digit] = words.at[digit];
+  Words counts = ledger(max(phase, 1u) - 1u);
+  Words kept = ledger(max(phase, 2u) - 2u);
+  [[unroll]] for (uint i = 0u; i < DIGITS_EACH; ++i) own_counts[i] = counts.at[own_digit(i)];
+  if (phase > 1u) threshold = Threshold(narrowed(Key(kept.at[DIGITS], kept.at[DIGITS + 1u])), kept.at[DIGITS + 2u]);
   const Bucket bucket = find_bucket(threshold.wanted);
-  threshold = Threshold(threshold.score | placed(bucket.digit, byte), threshold.wanted - bucket.above);
+  threshold.score |= shifted_up(bucket.digit, bits_below(phase - 1u));
+  threshold.wanted -= bucket.above;
   if (part == 0u && THREAD == 0u) {
-    words.at[DIGITS] = threshold.score.x;
-    words.at[DIGITS + 1u] = threshold.score.y;
-    words.at[DIGITS + 2u] = threshold.wanted;
+    counts.at[DIGITS] = threshold.score.x;
+    counts.at[DIGITS + 1u] = threshold.score.y;
+    counts.at[DIGITS + 2u] = threshold.wanted;
   }
   return threshold;
 }
 
-Key scores[ITEMS];
-uint nodes[ITEMS];
-
-// Returns a bit for each item that this thread has. Only the list needs a thread's items to be neighbours.
-uint load_tile(Address address, uint tile) {
-  const uint size = share.size - tile * TILE;
-  uint present = 0u;
-  [[unroll]] for (uint i = 0u; i < ITEMS; ++i) {
-    const uint offset = phase == LIST_PHASE ? THREAD * ITEMS + i : i * THREADS + THREAD;
-    nodes[i] = node_at(candidates, share.first + tile * TILE + min(offset, size - 1u));
-    present |= offset < size ? 1u << i : 0u;
-  }
-  [[unroll]] for (uint i = 0u; i < ITEMS; ++i) scores[i] = load_score(address, nodes[i], level);
-  return present;
-}
-
+// In the last phase, scores above all that start as the threshold does count as the digit after the last.
 void tally_digits(Threshold threshold, uint present) {
-  const uint place = KEY_BYTES - 1u - phase;
-  const uint higher = ~0xFFu << place % 4u * 8u;
-  const Key known = place < 4u ? Key(higher, ~0u) : Key(0u, higher);
+  const uint bits = bits_below(phase);
+  const uint mask = digits_of(phase) - 1u;
+  const Key below = KEY_IS_WIDE && bits >= 32u ? Key(~0u, (1u << bits - 32u) - 1u) : Key((1u << bits) - 1u, 0u);
+  const Key highest = threshold.score | shifted_up(mask, bits) | below;
   [[unroll]] for (uint i = 0u; i < ITEMS; ++i) {
-    if ((present & 1u << i) == 0u || (scores[i] & known) != threshold.score) continue;
-    tally(bitfieldExtract(place < 4u ? scores[i].x : scores[i].y, int(place % 4u * 8u), 8));
+    const bool is_above = is_less(highest, scores[i]);
+    const bvec3 counts =
+        bvec3((present & 1u << i) != 0u, !is_less(scores[i], threshold.score), phase == LAST_PHASE || !is_above);
+    if (all(counts)) tally(is_above ? LAST_DIGITS : shifted_down(scores[i], bits) & mask);
   }
 }
 
 void publish_digits() {
-  end_run();
   barrier();
-  Words words = Words(advance(ledger, phase * BYTE_WORDS, 4u));
-  for (uint digit = THREAD; digit < DIGITS; digit += THREADS) {
-    if (digit_counts[digit] != 0u) atomicAdd(words.at[digit], digit_counts[digit]);
+  Words counts = ledger(phase);
+  for (uint digit = THREAD; digit < digits_of(phase); digit += THREADS) {
+    if (digit_counts[digit] != 0u) atomicAdd(counts.at[digit], digit_counts[digit]);
+  }
+}
+
+void publish_reached() {
+  take_counts();
+  uint above = count_above_share();
+  if (!has_digits()) return;
+  [[unroll]] for (uint i = 0u; i < DIGITS_EACH; ++i) {
+    above += own_counts[i];
+    if (own_digit(i) <= LAST_DIGITS) reached(part).at[own_digit(i)] = above;
   }
 }
 
@@ -105,36 +109,33 @@ uvec2 compare(Threshold threshold, uint present) {
   return items & present;
 }
 
-// Over the workgroup. The digits' counts are free by now.
-uvec2 add_up(uvec2 own) {
-  if (own.x != 0u) atomicAdd(digit_counts[0], own.x);
-  if (own.y != 0u) atomicAdd(digit_counts[1], own.y);
-  barrier();
-  return uvec2(digit_counts[0], digit_counts[1]);
-}
-
-Words part_counts(uint which) { return Words(advance(ledger, PARTS_WORD + 2u * which, 4u)); }
-
-uvec2 counts_of_earlier_parts() {
+// Of the candidates above and at the threshold. The digits' counts are free to add them up.
+uvec2 counts_of_earlier_parts(Threshold threshold) {
+  const uint digit = threshold.score.x % LAST_DIGITS;
   uvec2 own = uvec2(0u);
-  for (uint i = THREAD; i < part; i += THREADS) own += uvec2(part_counts(i).at[0], part_counts(i).at[1]);
-  return add_up(own);
+  for (uint i = THREAD; i < part; i += THREADS) own += uvec2(reached(i).at[digit + 1u], reached(i).at[digit]);
+  if (own.x != 0u) atomicAdd(digit_counts[DIGITS - 1u], own.x);
+  if (own.y != 0u) atomicAdd(digit_counts[DIGITS - 2u], own.y);
+  barrier();
+  return uvec2(digit_counts[DIGITS - 1u], digit_counts[DIGITS - 2u] - digit_counts[DIGITS - 1u]);
 }
 
 // `earlier` counts the candidates above and at the threshold before the tile. Returns the tile's own counts.
-uvec2 list_tile(Threshold threshold, Range range, uvec2 items, uvec2 earlier) {
+uvec2 list_tile(Threshold threshold, Range range, uint first_slot, uvec2 items, uvec2 earlier) {
   uint total;
   barrier();
   const uint before = scan_threads(bitCount(items.x) | bitCount(items.y) << 16u, total);
   uvec2 seen = earlier + uvec2(before & 0xFFFFu, before >> 16u);
-  [[unroll]] for (uint i = 0u; i < ITEMS; ++i) {
+  for (uint left = items.x | items.y; left != 0u; left &= left - 1u) {
+    const uint i = findLSB(left);
     const uvec2 own = items >> i & 1u;
-    if (own.x != 0u || (own.y != 0u && seen.y < threshold.wanted)) {
+    if (own.x != 0u || seen.y < threshold.wanted) {
       const uint position = seen.x + min(seen.y, threshold.wanted);
+      const uint node = node_at(candidates, first_slot + THREAD * ITEMS + i);
       if (level == 0u) {
-        store_element(segment, position, range, nodes[i]);
+        store_element(segment, position, range, node);
       } else {
-        store_word(chosen_nodes, segment * k + position, nodes[i]);
+        store_word(chosen_nodes, segment * k + position, node);
       }
     }
     seen += own;
@@ -163,24 +164,19 @@ void main() {
   }
   find_share(range);
   if (share.size == 0u) return;
-  ledger = advance(ledgers, segment, 4u * (PARTS_WORD + 2u * parts));
   clear_digits();
-  const Threshold threshold = current_threshold();
-
-  const Address address = level_address(level);
-  uvec2 counted = phase == LIST_PHASE ? counts_of_earlier_parts() : uvec2(0u);
+  Threshold threshold;
+  uvec2 listed;
   for (uint tile = 0u; tile < divide_up(share.size, TILE); ++tile) {
-    const uint present = load_tile(address, tile);
-    if (phase < COUNT_PHASE) {
-      tally_digits(threshold, present);
+    const uint present = load_candidates(candidates, level, share.first + tile * TILE, share.size - tile * TILE);
+    if (tile == 0u) threshold = current_threshold();
+    if (phase == LIST_PHASE) {
+      if (tile == 0u) listed = counts_of_earlier_parts(threshold);
+      listed += list_tile(threshold, range, share.first + tile * TILE, compare(threshold, present), listed);
     } else {
-      const uvec2 items = compare(threshold, present);
-      counted += phase == LIST_PHASE ? list_tile(threshold, range, items, counted) : uvec2(bitCount(items));
+      tally_digits(threshold, present);
     }
   }
-  if (phase < COUNT_PHASE) publish_digits();
-  if (phase == COUNT_PHASE) {
-    const uvec2 total = add_up(counted);
-    if (THREAD < 2u) part_counts(part).at[THREAD] = total[THREAD];
-  }
+  if (phase != LIST_PHASE) publish_digits();
+  if (phase == LAST_PHASE) publish_reached();
 }
