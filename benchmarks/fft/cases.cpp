@@ -53,22 +53,24 @@ Result geometric_mean(Context& context) {
   return {mean(ours), context.has_cuda ? std::optional(mean(theirs)) : std::nullopt, "cuFFT"};
 }
 
+void add_transform(const Transform& t, bool is_double = false) {
+  const auto problem = [=](const Context& c) { return problem_for(c, t.shape, t.is_real, is_double); };
+  add_case({.name = (is_double ? "fft.double." : "fft.") + t.name(),
+            .run = [=](Context& c) { return against_cufft(c, problem(c)); },
+            .compile = [=](Context& c) { compile_transform(c, problem(c)); }});
+}
+
 const Topic fft_topic([] {
-  for (const Transform& t : transforms()) {
-    add_case("fft." + t.name(),
-             [t](Context& c) { return against_cufft(c, problem_for(c, t.shape, t.is_real, false)); });
-  }
+  for (const Transform& t : transforms()) add_transform(t);
   add_case("fft.mean", geometric_mean);
   add_case("fft.convolve.4096", [](Context& c) { return convolve(c, problem_for(c, {4096}, false, false)); });
   add_case("fft.convolve.1024x1024", [](Context& c) {
     return convolve(c, problem_for(c, {1024, 1024}, false, false));
   });
-  for (const Transform& t : std::vector<Transform>{{{12288}}, {{16384}, true}, {{65536}, true}}) {
-    add_case("fft." + t.name(),
-             [t](Context& c) { return against_cufft(c, problem_for(c, t.shape, t.is_real, false)); });
-  }
+  for (const Transform& t : std::vector<Transform>{{{12288}}, {{16384}, true}, {{65536}, true}}) add_transform(t);
   add_case("fft.single.1048576", [](Context& c) { return against_cufft(c, {{c.size(1 << 20)}}); });
   add_case("stft.power.400", [](Context& c) { return power_spectrogram(c, {c.size(1 << 24), 400, 160}); });
+  add_case("stft.power.2048", [](Context& c) { return power_spectrogram(c, {c.size(1 << 24), 2048, 512}); });
   add_case("fft.plan_cached", plan_cached);
   add_case("fft.plan.prime", plan_prime);
   for (const Transform& t : std::vector<Transform>{
@@ -85,8 +87,7 @@ const Topic fft_topic([] {
   }
   for (const Transform& t :
        std::vector<Transform>{{{1024}}, {{65536}}, {{1009}}, {{1024, 1024}}, {{256, 256, 256}}, {{1024}, true}}) {
-    add_case("fft.double." + t.name(),
-             [t](Context& c) { return against_cufft(c, problem_for(c, t.shape, t.is_real, true)); });
+    add_transform(t, true);
   }
 });
 

@@ -82,11 +82,14 @@ __global__ void square(const float2* bins, float* powers, unsigned count) {
 template <class Run>
 double time_in_place(const FftProblem& problem, const void* input, void* output, const Run& run) {
   const cuda::Memory original(input, problem.bytes());
-  const cuda::Memory data(problem.bytes());
+  std::vector<cuda::Memory> copies;
+  for (std::size_t i = 0; i < problem.runs(); ++i) copies.emplace_back(problem.bytes());
+  const auto restore = [&](cuda::Stream stream) {
+    for (const cuda::Memory& copy : copies) cuda::copy_async(copy.data(), original.data(), copy.bytes(), stream);
+  };
   const double time = cuda::time_on_device(
-      {[&](cuda::Stream stream) { cuda::copy_async(data.data(), original.data(), data.bytes(), stream); },
-       [&](cuda::Stream stream, std::size_t) { run(data, stream); }});
-  cuda::copy(output, data.data(), data.bytes());
+      {restore, [&](cuda::Stream stream, std::size_t i) { run(copies[i], stream); }, copies.size()});
+  cuda::copy(output, copies[0].data(), problem.bytes());
   return time;
 }
 

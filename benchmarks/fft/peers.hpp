@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "harness/repeat.hpp"
 #include "harness/result.hpp"
 
 namespace bench {
@@ -23,6 +24,8 @@ struct FftProblem {
     return count;
   }
   [[nodiscard]] std::size_t bytes() const { return batch * bins() * (is_double ? 16 : 8); }
+  /// How many runs are timed as one, each on a copy of the input.
+  [[nodiscard]] std::size_t runs() const { return batch_for(batch * bins() * (is_real ? 2 : 1)); }
 };
 
 /// A power spectrogram of floats, centred and reflected at the ends.

@@ -56,8 +56,9 @@ Case draw_fft(Draw& draw, bool quick) {
     size *= problem.shape.back();
   }
   if (!is_single) problem.batch = quick ? 3 : std::max<std::size_t>(static_cast<std::size_t>(total) / size, 2);
-  return {.name = (problem.is_double ? "double." : "float.") + name_of(problem) + "." + std::to_string(problem.batch),
-          .run = [problem](Context& context) { return against_cufft(context, problem); }};
+  return {.name = key_of(problem),
+          .run = [problem](Context& context) { return against_cufft(context, problem); },
+          .compile = [problem](Context& context) { compile_transform(context, problem); }};
 }
 
 const Topic survey_topic([] { add_survey({"fft.survey", draw_fft, {Mode::host, Mode::plain}}); });

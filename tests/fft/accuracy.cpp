@@ -217,34 +217,67 @@ TEST_CASE("Random convolutions match their definition") {
   check_all(gpu.queue, problems);
 }
 
-TEST_CASE("Scoria's own generator matches FFTW in every radix and kind of pass") {
-  // So little shared memory that the longest row takes two passes.
-  FakeDriver fake(
-      FakeDevice{.limits = [](VkPhysicalDeviceLimits& limits) { limits.maxComputeSharedMemorySize = 2048; }});
-  const TemporaryFolder cache;
-  const Gpu gpu(fake, {.cache_directory = cache.path()});
-  std::vector<Problem> problems{{Family::complex, 8, {.shape = {210}, .batch = 3}, true},
-                                {Family::complex, 4, {.shape = {45, 5}, .axes = {0}}},
-                                {Family::complex, 8, {.shape = {13}, .batch = 2}},
-                                {Family::real, 4, {.shape = {90}, .batch = 5, .signal = padded_layout({90})}, true},
-                                {Family::real, 8, {.shape = {32}, .batch = 3}},
-                                {Family::real, 4, {.shape = {1200}, .batch = 2}},
-                                {Family::real, 4, {.shape = {11}, .batch = 3}}};
-  for (Problem& problem : problems) problem.tuning = stockham;
-  problems[1].tuning.twiddles = problems[5].tuning.twiddles = FftTwiddles::driver;
-  check_all(gpu.queue, problems);
-
-  // The cache holds the source of each shader that was compiled.
-  std::set<std::string> passes;
+/// The sources of the FFT's shaders that were compiled with this cache.
+std::vector<std::string> shaders_in(const TemporaryFolder& cache) {
+  std::vector<std::string> shaders;
   for (const auto& file : cache.entries()) {
-    const std::string text = (std::ostringstream() << std::ifstream(file, std::ios::binary).rdbuf()).str();
-    if (text.find("prelude.glsl") == std::string::npos) continue;
-    const std::size_t end = text.find("_pass.glsl");
-    const std::size_t start = text.rfind('/', end) + 1;
-    passes.insert(end == std::string::npos ? "VkFFT's" : text.substr(start, end - start));
+    std::string text = (std::ostringstream() << std::ifstream(file, std::ios::binary).rdbuf()).str();
+    if (text.find("prelude.glsl") != std::string::npos) shaders.push_back(std::move(text));
   }
-  CHECK(passes ==
-        std::set<std::string>{"complex", "inverse_real", "long_bluestein", "real", "real_bins", "short_bluestein"});
+  return shaders;
+}
+
+std::ptrdiff_t count_with(const std::vector<std::string>& shaders, std::initializer_list<std::string_view> words) {
+  return std::ranges::count_if(shaders, [&](const std::string& text) {
+    return std::ranges::all_of(words, [&](std::string_view word) { return text.find(word) != std::string::npos; });
+  });
+}
+
+TEST_CASE("Scoria's own generator matches FFTW in every radix and kind of pass") {
+  const TemporaryFolder cache;
+  const Gpu gpu({.cache_directory = cache.path()});
+  // Tiles of 128 points make the longer axes take several passes.
+  constexpr FftTuning small{.generator = FftGenerator::stockham, .tile_bytes = 1024};
+  constexpr FftTuning in_rounds{.twiddles = FftTwiddles::driver, .thread_bytes = 128, .shared_bytes = 1024};
+  std::vector<Problem> problems{{Family::complex, 8, {.shape = {210}, .batch = 3}, true},
+                                {Family::complex, 4, {.shape = {143, 5}, .axes = {0}}},
+                                {Family::complex, 4, {.shape = {12, 10}, .batch = 3, .centered = true}},
+                                {Family::complex, 8, {.shape = {17}, .batch = 2}},
+                                {Family::real, 4, {.shape = {90}, .batch = 5, .signal = padded_layout({90})}, true},
+                                {Family::real, 8, {.shape = {6, 16}, .batch = 3}},
+                                {Family::real, 4, {.shape = {5, 9}, .batch = 2}},
+                                {Family::real, 4, {.shape = {1260}, .batch = 2}},
+                                {Family::real, 4, {.shape = {6, 64}, .batch = 2}},
+                                {Family::real, 4, {.shape = {315}, .batch = 2}},
+                                {Family::real, 4, {.shape = {19}, .batch = 3}},
+                                {Family::real, 4, {.shape = {134}, .batch = 2}}};
+  for (Problem& problem : problems) problem.tuning = small;
+  problems.push_back({Family::complex, 4, {.shape = {1440}, .batch = 2}, true, 2, in_rounds});
+  problems.push_back({Family::complex, 4, {.shape = {24, 30}, .batch = 9}, true, 2, in_rounds});
+  check_all(gpu.queue, problems);
+  check_all(gpu.queue,
+            {ConvolutionProblem{true, 4, {.shape = {24, 5}, .kernel_shape = {3, 2}}, true, small},
+             ConvolutionProblem{true, 4, {.shape = {23}, .kernel_shape = {4}, .correlate = true}, true, small}});
+
+  const std::vector<std::string> shaders = shaders_in(cache);
+  CHECK(count_with(shaders, {"stockham_main"}) == std::ssize(shaders));
+  for (const auto words : std::initializer_list<std::initializer_list<std::string_view>>{
+           {"complex_pass", "HEIGHT 12u"},
+           {"complex_pass", "CONVOLVES true", "LOADS_ACROSS true"},
+           {"SEPARATES_BINS 1", "MIRRORS true"},
+           {"SEPARATES_BINS 1", "HEIGHT 6u"},
+           {"inverse_real_pass", "HEIGHT 6u"},
+           {"inverse_real_pass", "IS_FIRST 0"},
+           {"odd_real_pass", "HEIGHT 5u"},
+           {"odd_real_pass", "IS_LAST 0"},
+           {"short_bluestein_pass", "TO_REAL true"},
+           {"short_bluestein_pass", "CORRELATES 1"},
+           {"long_bluestein_pass", "FROM_REAL true"},
+           {"SPLITS_COMPLEX 1", "TABLES 0", "HEIGHT 1u"},
+           {"SPLITS_COMPLEX 1", "HEIGHT 24u"}}) {
+    CAPTURE(*words.begin(), *std::rbegin(words));
+    CHECK(count_with(shaders, words) > 0);
+  }
 }
 
 TEST_CASE("Every length up to 512: complex", "[.soak]") {
@@ -270,7 +303,12 @@ TEST_CASE("Hundreds of random transforms of fast lengths, on Scoria's own genera
          Problem problem{i % 2 == 0 ? Family::complex : Family::real, dice.one_in(4) ? 8U : 4U};
          problem.options = {.shape = dice.shape(1 + dice.below(3), 100000), .batch = 1 + dice.below(3)};
          for (Length& length : problem.options.shape) length = next_fast_length(length);
+         problem.options.centered = dice.one_in(4);
          problem.tuning = stockham;
+         // Small bounds give the passes and rounds of longer axes.
+         if (dice.one_in(2)) problem.tuning.tile_bytes = 1024U << dice.below(6);
+         if (dice.one_in(2)) problem.tuning.shared_bytes = 2048U << dice.below(4);
+         if (dice.one_in(2)) problem.tuning.twiddles = FftTwiddles::tables;
          return problem;
        }));
 }

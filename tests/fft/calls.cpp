@@ -19,14 +19,6 @@ namespace {
 
 using namespace scoria;
 using namespace scoria::test;
-using Complex = std::complex<float>;
-using Complexes = std::vector<Complex>;
-using Floats = std::vector<float>;
-
-template <class T>
-bool is_near(const std::vector<T>& actual, const std::vector<Value>& expected) {
-  return relative_error(widen_all(actual), expected) < 2e-6;
-}
 
 TEST_CASE("A call transforms only its own batch") {
   struct Case {
@@ -105,7 +97,8 @@ TEST_CASE("Callbacks take the place of the input and the output") {
     levels.forward(cmd, {}, {}, {.arguments = {gpu.queue.upload(pcm), gpu.queue.upload(window), 0.5, power}});
   });
   CHECK(is_near(gpu.queue.download(power), expected));
-  CHECK(fake.calls("vkCmdDispatch") == 2);
+  // Scoria's own generator does a whole plane at once.
+  CHECK(fake.calls("vkCmdDispatch") == (generator == FftGenerator::stockham ? 1 : 2));
 }
 
 TEST_CASE("Callbacks see positions, whatever the layout") {

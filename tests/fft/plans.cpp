@@ -6,6 +6,8 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <numbers>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -15,6 +17,7 @@
 #include "fft/problem.hpp"
 #include "support/gpu.hpp"
 #include "support/guarded.hpp"
+#include "support/memory_limits.hpp"
 #include "support/refusal.hpp"
 #include "support/temporary_folder.hpp"
 
@@ -22,13 +25,10 @@ namespace {
 
 using namespace scoria;
 using namespace scoria::test;
-using Complex = std::complex<float>;
-using Complexes = std::vector<Complex>;
-using Floats = std::vector<float>;
 
 template <class T>
 bool near(const std::vector<T>& actual, const std::vector<T>& expected) {
-  return relative_error(widen_all(actual), widen_all(expected)) < 1e-5;
+  return is_near(actual, widen_all(expected));
 }
 
 TEST_CASE("One plan serves many buffers, lists and replays") {
@@ -230,7 +230,8 @@ TEST_CASE("Only a tuning that trusts the driver calls its sines") {
   const Gpu gpu;
   CHECK(Fft<float>(gpu.device, {.shape = {1}}).tuning().twiddles ==
         (gpu.device.info().architecture == Architecture::nvidia_hopper ? FftTwiddles::driver : FftTwiddles::tables));
-  const detail::AxisTuning tuning = GENERATE(detail::AxisTuning{}, detail::AxisTuning{{8, 512, 64}});
+  const detail::AxisTuning tuning =
+      GENERATE(detail::AxisTuning{}, detail::AxisTuning{detail::TileBudget{.thread_bytes = 64}});
   for (const bool needs_tables : {false, true}) {
     const detail::FftArray array = detail::make_array(4, true, {1 << 17}, 1);
     detail::ArrangedAxis problem = detail::arrange({detail::FftKind::complex, 0, 1, array, array});
@@ -250,8 +251,8 @@ TEST_CASE("The host makes only small tables for a large prime") {
   const Gpu gpu;
   const detail::FftArray array = detail::make_array(4, true, {100'000'007}, 1);
   const detail::ArrangedAxis problem = detail::arrange({detail::FftKind::complex, 0, 1, array, array});
-  const detail::FftCode code =
-      detail::generate(gpu.device, problem, detail::usual_tuning(gpu.device.info(), problem.lines));
+  const detail::FftCode code = detail::generate(
+      gpu.device, problem, detail::fallback_tunings(problem.lines, {}, FftGenerator::automatic).front());
   CHECK(code.passes.size() >= 3);
   CHECK(code.temporary_bytes < 1'700'000'000);
   for (const std::string& table : code.buffers) CHECK(table.size() < 1 << 20);
@@ -276,49 +277,68 @@ TEST_CASE("A batch of type I is split by the scratch that it needs") {
                                                                                                        << 31U);
 }
 
-TEST_CASE("A batch of more than 2^31 bytes is right to its end", "[.soak]") {
-  const Gpu gpu;
-  const Fft<float> fft(gpu.device, {.shape = {1000}, .batch = 500003});
-  const Buffer<Complex> data(gpu.device, fft.signal_size());
-  gpu.queue.submit([&](Commands& cmd) {
-    cmd.fill(data, {1, 1});
-    fft.forward(cmd, data);
-  });
-  Complexes expected(1000);
-  expected[0] = {1000, 1000};
-  for (std::size_t line = 500002; line < 500003; line -= 19997) {
-    CHECK(near(gpu.queue.download(data.subspan(line * 1000, 1000)), expected));
+/// Transforms `batch` rows in place. Those that it looks at have an impulse at a place of their own.
+void check_large_batch(const Queue& queue, std::size_t length, std::size_t batch) {
+  const Fft<float> fft(queue.device(), {.shape = {length}, .batch = batch});
+  const Buffer<Complex> data(queue.device(), fft.signal_size());
+  const auto row = [&](std::size_t i) { return data.subspan(i * length, length); };
+  const auto impulse = [&](std::size_t i) {
+    Tensor signal{{1, length}, std::vector<Value>(length)};
+    signal.values[(i + 1) % length] = {1, 2};
+    return signal;
+  };
+  const std::set<std::size_t> rows{0, batch / 4, batch / 2, batch / 4 * 3, batch - 1};
+  queue.submit([&](Commands& cmd) { cmd.fill(data, {7, 7}); });
+  for (const std::size_t i : rows) queue.upload(narrow_all<Complex>(impulse(i).values), row(i));
+  queue.submit([&](Commands& cmd) { fft.forward(cmd, data); });
+  for (const std::size_t i : rows) {
+    CAPTURE(length, i);
+    CHECK(is_near(queue.download(row(i)),
+                  reference_transform(impulse(i), Family::complex, 0, {.shape = {length}}, false).values));
   }
 }
 
-TEST_CASE("The power-of-two shader matches FFTW however its tile is cut") {
-  FakeDriver fake(
-      FakeDevice{.limits = [](VkPhysicalDeviceLimits& limits) { limits.maxComputeSharedMemorySize = 1024; }});
+TEST_CASE("A batch may fill a buffer beyond the promised allocation, and so may scratch") {
+  constexpr std::size_t mib = 1 << 20;
+  FakeDevice generous = with_limits(mib / 2, 2 * mib);
+  generous.exceeds_promise = true;
+  FakeDriver fake(generous);
   const Gpu gpu(fake);
-  const auto matches = [&](detail::FftKind kind, const Shape& shape, detail::StockhamSettings settings) {
-    const detail::FftArray array = detail::make_array(4, true, shape, 3);
-    const detail::AxisPlan pass(gpu.device, detail::arrange({kind, 0, 1, array, array}), {settings});
-    const FftOptions options{.shape = shape, .axes = {0}};
-    const Tensor signal = random_tensor(3, shape, true, 1);
-    const Tensor factors = random_tensor(1, shape, true, 2);
-    Tensor expected = reference_transform(signal, Family::complex, 0, options, false);
-    if (kind == detail::FftKind::convolution) {
-      for (std::size_t i = 0; i < expected.values.size(); ++i)
-        expected.values[i] *= factors.values[i % factors.values.size()];
-      expected = reference_transform(expected, Family::complex, 0, options, true);
-    }
-    const Guarded<Complex> data(gpu.queue, narrow_all<Complex>(signal.values));
-    const auto spectrum = gpu.queue.upload(narrow_all<Complex>(factors.values));
-    gpu.queue.submit([&](Commands& cmd) {
-      const Scratch scratch = cmd.scratch(pass.scratch_bytes());
-      pass(cmd, data.span().bytes(), data.span().bytes(), spectrum.bytes(), scratch.span().bytes(), {}, {3});
-    });
-    return near(data.download(), narrow_all<Complex>(expected.values));
-  };
-  CHECK(matches(detail::FftKind::complex, {256}, {8, 512, 256}));
-  CHECK(matches(detail::FftKind::complex, {2048}, {4, 32, 16}));
-  CHECK(matches(detail::FftKind::complex, {29}, {4, 128, 64}));
-  CHECK(matches(detail::FftKind::convolution, {32, 5}, {4, 128, 32}));
+  if (gpu.device.info().largest_buffer != 2 * mib) SKIP("The driver does not tell maxBufferSize.");
+  check_large_batch(gpu.queue, 16, 2 * mib / sizeof(Complex) / 16);
+  CHECK(fake.calls("vkCmdDispatch") > 4);
+  check_large_batch(gpu.queue, mib / sizeof(Complex), 2);
+  CHECK(refuses([&] { Fft<float>(gpu.device, {.shape = {mib / 2}}); }, ErrorKind::unsupported, {"scratch", "2097152"}));
+}
+
+// Without validation, whose newer releases report an allocation above the promise.
+TEST_CASE("A batch is right past 2^32 bytes and 2^31 elements", "[.soak]") {
+  constexpr std::size_t elements = (std::size_t{1} << 31U) + (1U << 27U);
+  const Device device;
+  if (std::min(device.info().largest_buffer, device.info().local_memory() / 2) < elements * sizeof(Complex))
+    SKIP("The device cannot hold a buffer of 17 GiB.");
+  for (const std::size_t length : {1000U, 100000U}) check_large_batch(Queue(device), length, elements / length);
+}
+
+TEST_CASE("A real transform of 268738560 points is right", "[.soak]") {
+  const Gpu gpu;
+  constexpr std::size_t length = 268'738'560;
+  constexpr std::size_t shift = 123'456'789;
+  const RealFft<float> fft(gpu.device, {.shape = {length}, .signal = padded_layout({length})});
+  const Buffer<Complex> data(gpu.device, fft.spectrum_size());
+  gpu.queue.submit([&](Commands& cmd) {
+    cmd.fill(data, {0, 0});
+    cmd.fill(data.as<float>().subspan(shift, 1), 1.0F);
+    fft.forward(cmd, data.as<float>());
+  });
+  for (const std::size_t first : {std::size_t{0}, length / 4 - 500, length / 2 - 999}) {
+    std::vector<Value> expected;
+    for (std::size_t k = first; k < first + 1000; ++k)
+      expected.push_back(std::polar(1.0L, -2 * std::numbers::pi_v<long double> * (k * shift % length) / length));
+    CHECK(is_near(gpu.queue.download(data.subspan(first, 1000)), expected));
+  }
+  gpu.queue.submit([&](Commands& cmd) { fft.inverse(cmd, data.as<float>()); });
+  CHECK(is_near(gpu.queue.download(data.as<float>().subspan(shift - 1, 3)), {0, 1, 0}));
 }
 
 TEST_CASE("What cannot be planned is refused by name") {

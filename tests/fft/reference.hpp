@@ -67,4 +67,14 @@ std::vector<Value> widen_all(const std::vector<T>& values) {
   return result;
 }
 
+using Complex = std::complex<float>;
+using Complexes = std::vector<Complex>;
+using Floats = std::vector<float>;
+
+/// Whether the two differ by no more than a transform in `float` may.
+template <class T>
+bool is_near(const std::vector<T>& actual, const std::vector<Value>& expected) {
+  return relative_error(widen_all(actual), expected) < 2e-6;
+}
+
 }  // namespace scoria::test

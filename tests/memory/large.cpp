@@ -12,6 +12,7 @@
 #include <scoria/algorithm/scan.hpp>
 
 #include "support/gpu.hpp"
+#include "support/memory_limits.hpp"
 #include "support/refusal.hpp"
 
 namespace {
@@ -20,19 +21,6 @@ using namespace scoria;
 using namespace scoria::test;
 
 constexpr VkDeviceSize mib = VkDeviceSize{1} << 20U;
-
-FakeDevice with_limits(VkDeviceSize allocation, VkDeviceSize buffer) {
-  return {.properties = [=](VkPhysicalDeviceProperties2& all) {
-    if (auto* v11 = find_in_chain<VkPhysicalDeviceVulkan11Properties>(
-            all.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES)) {
-      v11->maxMemoryAllocationSize = allocation;
-    }
-    if (auto* sizes = find_in_chain<VkPhysicalDeviceMaintenance4Properties>(
-            all.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_PROPERTIES)) {
-      sizes->maxBufferSize = buffer;
-    }
-  }};
-}
 
 /// Fills, transfers and copies through scratch all of `words`, and looks at its ends and on both sides of `edge`.
 void check_commands(const Queue& queue, const Span<std::uint32_t>& words, std::size_t edge) {

@@ -244,6 +244,20 @@ TEST_CASE("Dispatchers and their helpers take any number or refuse it") {
     };
   };
   const auto convolve = [&](const ConvolutionOptions& options) { use(Convolution<float>(device, options)); };
+  const Stft<float> stft(device, {.length = 1});
+  const FftCallbacks adds{.parameters = "uint n", .store = "value += n;"};
+  const Fft<float> adding(device, {.shape = {2}, .batch = 2}, adds);
+  const Buffer<std::complex<float>> points(device, 4);
+  const auto call_back = [&](const FftCallOptions& options) {
+    use(gpu.queue.record([&](Commands& cmd) { adding.forward(cmd, points, points, options); }));
+  };
+  const auto tune_fft = [&](std::uint32_t FftTuning::*field) {
+    return [&, field](Size n) {
+      FftTuning tuning;
+      tuning.*field = word(n);
+      use(Fft<float>(device, {.shape = {2}}, tuning));
+    };
+  };
   check_rows({
       {"Scan::scratch_bytes", "+++---", [&](Size n) { use(scan.scratch_bytes(n)); }},
       {"Select::scratch_bytes", "+++---", [&](Size n) { use(select.scratch_bytes(n)); }},
@@ -320,7 +334,15 @@ TEST_CASE("Dispatchers and their helpers take any number or refuse it") {
       {"an Stft's length", "-+----", [&](Size n) { use(Stft<float>(device, {.length = n})); }},
       {"an Stft's hop", "++----", [&](Size n) { use(Stft<float>(device, {.length = 2, .hop = n})); }},
       {"an Stft's channels", "-+----", [&](Size n) { use(Stft<float>(device, {.length = 2, .channels = n})); }},
-      {"Stft::spectrum_size", "-+----", [&](Size n) { use(Stft<float>(device, {.length = 1}).spectrum_size(n)); }},
+      {"Stft::spectrum_size", "-+----", [&](Size n) { use(stft.spectrum_size(n)); }},
+      {"Stft::frame_count", "-+----", [&](Size n) { use(stft.frame_count(n)); }},
+      {"Stft::inverse_scratch_bytes", "-+----", [&](Size n) { use(stft.inverse_scratch_bytes(n)); }},
+      {"a call's batch", "++----", [&](Size n) { call_back({.batch = n, .arguments = {0}}); }},
+      {"a callback's value", "+++---", [&](Size n) { call_back({.arguments = {n}}); }},
+      {"a batch with callbacks", "-+----", [&](Size n) { use(Fft<float>(device, {.shape = {2}, .batch = n}, adds)); }},
+      {"FftTuning::thread_bytes", "+-----", tune_fft(&FftTuning::thread_bytes)},
+      {"FftTuning::tile_bytes", "+-----", tune_fft(&FftTuning::tile_bytes)},
+      {"FftTuning::shared_bytes", "+-++++", tune_fft(&FftTuning::shared_bytes)},
   });
 }
 

@@ -93,7 +93,6 @@ class ScratchArena {
     }
     std::memset(record->mapped(), 0, bytes);
     record->flush(0, bytes);
-    record->left_to_device = true;
     return {std::make_shared<const BufferOwner>(BufferOwner{device, std::move(record)}), 0, bytes};
   }
 

@@ -27,6 +27,8 @@ struct AxisProblem {
   std::uint32_t transformed_axes = 0;
   FftCallback load = {};
   FftCallback store = {};
+  /// Not 0: this axis is transformed too, as a complex one, in the same pass.
+  std::size_t column_axis = 0;
 };
 
 /// What an axis does to the numbers on their way in and out.
@@ -58,7 +60,8 @@ struct ArrangedAxis {
 
   [[nodiscard]] std::string name() const {
     constexpr std::array<std::string_view, 6> kinds{"fft", "real fft", "inverse real fft", "dct", "dst", "convolution"};
-    return concat(kinds.at(static_cast<std::size_t>(lines.kind)), " ", lines.length);
+    return concat(kinds.at(static_cast<std::size_t>(lines.kind)), " ",
+                  lines.height > 1 ? concat(lines.height, " x ") : "", lines.length);
   }
 
   /// Equal for problems that the same shaders can do.
@@ -80,6 +83,10 @@ struct ArrangedAxis {
   for (std::size_t i = 0; i < axes.size(); ++i) {
     const auto is_inside = [&](std::size_t other) { return axes[other].stride < axes[i].stride; };
     order.insert(std::find_if(order.begin(), order.end(), is_inside), i);
+  }
+  if (problem.column_axis != 0) {
+    std::erase_if(order, [&](std::size_t i) { return i == problem.column_axis || i == problem.axis; });
+    order.insert(order.end(), {problem.column_axis, problem.axis});
   }
   const auto own = std::find(order.begin(), order.end(), problem.axis);
   std::uint64_t inner = 1;
@@ -123,6 +130,7 @@ struct ArrangedAxis {
       *side *= problem.source.axes[order[i]].size;
     }
   }
+  if (problem.column_axis != 0) lines.height = problem.source.axes[problem.column_axis].size;
   lines.may_pair = (lines.is_real() || lines.type != 0) && may_pair_rows(problem, order);
   const bool has_factors = problem.multiplies || problem.kind == FftKind::convolution;
   for (std::size_t i = 1; has_factors && i < order.size(); ++i) arranged.factor_count *= problem.target.axes[i].size;

@@ -18,6 +18,8 @@ class AxisPlan {
  public:
   AxisPlan(const Device& device, const ArrangedAxis& problem, const AxisTuning& tuning)
       : device_(device), problem_(problem), tuning_(tuning), name_(problem.name()) {
+    // Scoria's own shaders ignore the imaginary parts at the ends of a real line by themselves, at less cost.
+    if (tuning.stockham) problem_.source.axes.back().first_edge = problem_.source.axes.back().last_edge = FftEdge::none;
     const FftCode code = generate(device, problem, tuning);
     temporary_bytes_ = round_up(code.temporary_bytes, 256);
     const std::size_t count = code.passes.size();

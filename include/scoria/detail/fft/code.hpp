@@ -39,6 +39,8 @@ struct FftLines {
   bool may_pair = false;
   /// Whether to keep clear of the driver's sin and cos.
   bool needs_tables = true;
+  /// So many of the `outer` rows are a plane, whose columns are transformed too. Only for Scoria's own generator.
+  std::uint64_t height = 1;
 
   [[nodiscard]] bool is_real() const noexcept {
     return kind == FftKind::real_to_complex || kind == FftKind::complex_to_real;

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include <scoria/detail/fft/decomposition.hpp>
+#include <scoria/detail/fft/factoring.hpp>
 
 namespace scoria::detail {
 
@@ -52,9 +53,7 @@ class ConvolutionDecomposer {
   /// Whether it is worth trying the forward transform, the product and the inverse of the first axis in one shader.
   [[nodiscard]] bool may_fuse() const {
     const std::uint64_t length = spectrum_.axes[1].size;
-    const bool has_columns = spectrum_.axes[1].stride > 1;
-    return !is_real_axis(1) && length > 1 &&
-           (has_columns ? length == next_fast_length(length) : std::has_single_bit(length));
+    return !is_real_axis(1) && length > 1 && is_smooth(length, largest_radix_prime);
   }
 
   [[nodiscard]] Decomposition for_signal(bool fused) const {

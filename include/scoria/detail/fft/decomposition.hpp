@@ -113,8 +113,19 @@ inline AxisTransform& add_axis_to_real(Decomposition& decomposition, std::size_t
   return transform;
 }
 
+/// For the other axes of an inverse real transform. Where that costs little, its rows are padded with zeros to whole
+/// sectors of 32 bytes: a write to part of a sector that is not in the cache makes the device read it first.
+[[nodiscard]] inline FftArray inverse_work_array(const FftOptions& options, Shape bins, std::size_t halved,
+                                                 std::uint32_t number_bytes) {
+  number_bytes = (std::max)(number_bytes, 4U);
+  const bool has_room = make_array(number_bytes, true, bins, 1).bytes() <= largest_fft_bytes / 2;
+  const std::size_t padded = round_up(std::size_t{bins.back()}, 16 / number_bytes);
+  if (has_room && halved == bins.size() && padded - bins.back() <= bins.back() / 8) bins.back() = padded;
+  return make_array(number_bytes, true, bins, options.batch);
+}
+
 [[nodiscard]] inline Decomposition decompose_real(const FftOptions& options, std::uint32_t number_bytes, bool inverse) {
-  const std::vector<std::size_t> axes = chosen_axes(options);
+  std::vector<std::size_t> axes = chosen_axes(options);
   const std::size_t halved = axes.front();
   Shape bins = options.shape;
   bins[halved - 1] = bins[halved - 1] / 2 + 1;
@@ -124,12 +135,15 @@ inline AxisTransform& add_axis_to_real(Decomposition& decomposition, std::size_t
   const double scale = axis_scale(options.scaling, inverse, options.shape[halved - 1]);
   if (!inverse) decomposition.add(FftKind::real_to_complex, halved, FftBuffer::target, decomposition.target, {scale});
   // The inverse has no room in its target and must leave its source alone.
-  const FftArray between =
-      inverse ? make_array((std::max)(number_bytes, 4U), true, bins, options.batch) : decomposition.target;
+  const FftArray between = inverse ? inverse_work_array(options, bins, halved, number_bytes) : decomposition.target;
+  decomposition.current.axes[halved].size = between.axes[halved].size;
+  // The axis next to the halved one is done next to it, so that the two may become one pass.
+  if (inverse) std::reverse(axes.begin(), axes.end());
   for (const std::size_t axis : axes) {
     if (axis == halved || between.axes[axis].size == 1) continue;
     add_complex_axis(decomposition, options, inverse, axis, inverse ? FftBuffer::scratch : FftBuffer::target, between);
   }
+  decomposition.current.axes[halved].size = decomposition.current.axes[halved].count = bins[halved - 1];
   if (inverse) add_axis_to_real(decomposition, halved, scale);
   return decomposition;
 }

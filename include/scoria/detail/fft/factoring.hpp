@@ -1,10 +1,14 @@
 #pragma once
 
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
 namespace scoria::detail {
+
+/// The largest prime that Scoria's own generator has a butterfly for.
+inline constexpr std::uint32_t largest_radix_prime = 13;
 
 /// Whether `length` has no prime factor above `largest`.
 [[nodiscard]] inline bool is_smooth(std::uint64_t length, std::uint32_t largest = 7) noexcept {
@@ -12,6 +16,28 @@ namespace scoria::detail {
     while (length % factor == 0) length /= factor;
   }
   return length == 1;
+}
+
+/// Of a `length` that is smooth.
+[[nodiscard]] inline std::uint32_t largest_prime_factor(std::uint64_t length) noexcept {
+  std::uint32_t prime = 1;
+  while (!is_smooth(length, prime)) ++prime;
+  return prime;
+}
+
+/// The divisors of `length` that are nearest to its root of that `degree`: a few on each side, and never 1 or itself.
+[[nodiscard]] inline std::vector<std::uint64_t> divisors_near_root(std::uint64_t length, std::uint32_t degree) {
+  const auto root = static_cast<std::uint64_t>(std::pow(static_cast<double>(length), 1.0 / degree) + 0.5);
+  const std::size_t each_side = degree == 2 ? 4 : degree == 3 ? 2 : 1;
+  std::vector<std::uint64_t> divisors;
+  for (std::uint64_t n = root; n > 1 && divisors.size() < each_side; --n) {
+    if (length % n == 0) divisors.push_back(n);
+  }
+  const std::size_t below = divisors.size();
+  for (std::uint64_t n = root + 1; n < length && n <= 16 * root && divisors.size() < below + each_side; ++n) {
+    if (length % n == 0) divisors.push_back(n);
+  }
+  return divisors;
 }
 
 /// `count` factors of `length`, rising and as even as can be, with none above `largest`. Empty if there are none such.

@@ -16,7 +16,7 @@
 namespace scoria::detail {
 
 [[nodiscard]] inline std::uint64_t largest_scratch(const DeviceInfo& device) noexcept {
-  return (std::min)(largest_fft_bytes, device.largest_allocation);
+  return (std::min)(largest_fft_bytes, device.largest_buffer);
 }
 
 /// A transform of length 1.
@@ -49,9 +49,8 @@ namespace scoria::detail {
 [[nodiscard]] inline FftCode generate(const Device& device, const ArrangedAxis& problem, const AxisTuning& tuning) {
   const FftLines& lines = problem.lines;
   if (lines.length == 1) return generate_copy(problem);
-  if (tuning.stockham.points == 0) return generate_vkfft(device, lines, tuning.vkfft);
-  return (suits_bluestein(lines) ? generate_bluestein : generate_stockham)(lines, tuning.stockham,
-                                                                           device.info().limits);
+  if (!tuning.stockham) return generate_vkfft(device, lines, tuning.vkfft);
+  return (suits_bluestein(lines) ? generate_bluestein : generate_stockham)(lines, *tuning.stockham);
 }
 
 }  // namespace scoria::detail

@@ -32,7 +32,8 @@ class FftKernel {
   FftKernel(const Device& device, const FftPass& pass, const PassIo& io, const std::string& name,
             std::uint64_t ordered_batch = 0)
       : kernel_(device,
-                compile_glsl(fft_shader(pass, io), {.name = name, .cache_directory = device.state().cache_directory}),
+                compile_glsl(fft_shader(pass, io, device.info().limits.maxComputeWorkGroupCount[0]),
+                             {.name = name, .cache_directory = device.state().cache_directory}),
                 {.name = name}),
         groups_(pass.groups),
         buffers_(pass.buffers),

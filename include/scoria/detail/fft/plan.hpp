@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <scoria/detail/fft/callbacks.hpp>
+#include <scoria/detail/fft/planes.hpp>
 #include <scoria/detail/fft/planner.hpp>
 
 namespace scoria::detail {
@@ -33,11 +34,13 @@ class FftPlan {
         reads_input_(callbacks.reads_input),
         writes_output_(callbacks.writes_output) {
     check_fft_features(device_, decomposition_.source.number_bytes, name_);
+    for (const AxisTransform& transform : decomposition_.transforms) transformed_axes_ |= 1U << transform.problem.axis;
+    const std::uint64_t batch = planned_batch();
+    piece_ = divide_up(batch, divide_up(batch, largest_piece()));
+    join_planes(decomposition_, [&](const auto&... problems) { return planner.prefers_planes(problems...); });
     attach_callbacks(decomposition_, callbacks, parameters_, name_);
     // Refused when it is called: the other direction may be all that the user wants.
     if (decomposition_.target.may_overlap()) return;
-    const std::uint64_t batch = planned_batch();
-    piece_ = divide_up(batch, divide_up(batch, largest_piece()));
     for (const std::uint64_t count : {piece_, batch % piece_}) {
       for (std::size_t i = 0; count > 0 && i < decomposition_.transforms.size(); ++i)
         add_axis(planner, decomposition_.transforms[i], count);
@@ -133,8 +136,9 @@ class FftPlan {
   [[nodiscard]] std::uint64_t largest_piece() const {
     const DeviceInfo& info = device_.info();
     // Bluestein's scratch is up to four times its input.
-    const std::uint64_t wanted = (std::min)(
-        {largest_fft_bytes / 8, info.largest_allocation / 6, std::uint64_t{info.limits.maxStorageBufferRange}});
+    const std::uint64_t wanted =
+        (std::min)({largest_fft_bytes / 8, (std::min)(info.largest_allocation, info.largest_buffer) / 6,
+                    std::uint64_t{info.limits.maxStorageBufferRange}});
     std::uint64_t piece = UINT64_MAX;
     for (const AxisTransform& transform : decomposition_.transforms) {
       // A cosine or sine transform of type I is a complex one of twice the length.
@@ -161,7 +165,7 @@ class FftPlan {
     AxisProblem problem = transform.problem;
     problem.source = problem.source.with_batch(batch);
     problem.target = problem.target.with_batch(batch);
-    for (const AxisTransform& other : decomposition_.transforms) problem.transformed_axes |= 1U << other.problem.axis;
+    problem.transformed_axes = transformed_axes_;
     axes_.push_back(planner.plan_axis(problem));
     work_bytes_ = (std::max)(work_bytes_, axes_.back()->scratch_bytes());
     if (transform.to == FftBuffer::scratch)
@@ -226,6 +230,7 @@ class FftPlan {
   CallbackParameters parameters_;
   bool reads_input_;
   bool writes_output_;
+  std::uint32_t transformed_axes_ = 0;
   std::uint64_t piece_ = 1;
   /// One for each transform of a whole piece, and then those of a shorter last piece.
   std::vector<FftPlanner::SharedPlan> axes_;

@@ -24,10 +24,26 @@ class FftPlanner {
   using SharedPlan = std::shared_ptr<const AxisPlan>;
 
   FftPlanner(const Device& device, Planning planning, const FftTuning& tuning)
-      : device_(device), planning_(planning), tuning_(resolved_tuning(device.info(), tuning)) {}
+      : device_(device),
+        planning_(planning),
+        tuning_(resolved_tuning(device.info(), tuning)),
+        budget_(tile_budget(device.info(), tuning_)) {}
 
   [[nodiscard]] const Device& device() const noexcept { return device_; }
   [[nodiscard]] const FftTuning& tuning() const noexcept { return tuning_; }
+
+  /// Whether one pass over planes fits, and is estimated to beat the two transforms that it would replace.
+  [[nodiscard]] bool prefers_planes(const AxisProblem& both, const AxisProblem& first,
+                                    const AxisProblem& second) const {
+    const FftLines planes = arrange(both).lines;
+    const bool may_fit = planes.height * planes.complex_length() <= budget_.tile_bytes / planes.complex_bytes();
+    if (tuning_.generator == FftGenerator::vkfft || !may_fit || !suits_stockham(planes)) return false;
+    const auto time = [&](const FftLines& lines) {
+      StockhamWriter writer(lines, budget_);
+      return stockham_route(lines, writer).microseconds;
+    };
+    return time(planes) < time(arrange(first).lines) + time(arrange(second).lines);
+  }
 
   [[nodiscard]] SharedPlan plan_axis(const AxisProblem& problem) {
     ArrangedAxis arranged = arrange(problem);
@@ -65,14 +81,14 @@ class FftPlanner {
 
   [[nodiscard]] SharedPlan estimate(const ArrangedAxis& problem) const {
     std::exception_ptr refusal;
-    for (const AxisTuning& tuning : fallback_tunings(device_.info(), problem.lines, tuning_.generator)) {
+    for (const AxisTuning& tuning : fallback_tunings(problem.lines, budget_, tuning_.generator)) {
       try {
         return std::make_shared<const AxisPlan>(device_, problem, tuning);
       } catch (const Error& error) {
         // Only some of VkFFT's shaders are known not to compile.
-        if (!is_unsuited(error) || (error.kind() == ErrorKind::shader && tuning.stockham.points != 0)) throw;
-        // VkFFT's own settings are always tried, and fail for the most telling reason.
-        if (tuning == AxisTuning()) refusal = std::current_exception();
+        if (!is_unsuited(error) || (error.kind() == ErrorKind::shader && tuning.stockham)) throw;
+        // VkFFT's own settings fail for the most telling reason.
+        if (!refusal || tuning == AxisTuning()) refusal = std::current_exception();
       }
     }
     std::rethrow_exception(refusal);
@@ -80,9 +96,10 @@ class FftPlanner {
 
   /// A choice is kept as the candidate's number, or as "usual", so that no file can supply settings of its own.
   [[nodiscard]] SharedPlan measure(const ArrangedAxis& problem) const {
-    const std::vector<AxisTuning> candidates = candidate_tunings(problem.lines, tuning_.generator);
+    const std::vector<AxisTuning> candidates = candidate_tunings(problem.lines, budget_, tuning_.generator);
     const DiskCache choices = choice_cache();
-    const std::string key = concat(problem.key(), as_text(std::span(candidates)));
+    const std::string key =
+        concat(problem.key(), " ", static_cast<int>(tuning_.generator), " ", as_text(std::span(&budget_, 1)));
     const std::optional<std::string> known = choices.load(key);
     if (known == "usual") return estimate(problem);
     for (std::size_t i = 0; known && i < candidates.size(); ++i) {
@@ -124,6 +141,7 @@ class FftPlanner {
   Device device_;
   Planning planning_;
   FftTuning tuning_;
+  TileBudget budget_;
   std::vector<std::string> keys_;
   std::vector<SharedPlan> plans_;
 };

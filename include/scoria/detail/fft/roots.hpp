@@ -1,6 +1,6 @@
 #pragma once
 
-// Tables that the host computes for Scoria's own shaders. None is longer than a tile, or than 2^18 + 2^12.
+// Tables that the host computes for Scoria's own shaders. None is longer than two tiles.
 
 #include <algorithm>
 #include <cmath>
@@ -23,29 +23,16 @@ using HostSignal = std::vector<std::complex<double>>;
   return std::complex<double>(std::polar(1.0L, -2 * std::numbers::pi_v<long double> * turns));
 }
 
-/// A table has every root of a period up to `direct_roots`. For a longer one it has the first `fine_roots` and then
-/// each multiple of that, and a shader multiplies two.
-inline constexpr std::uint32_t direct_roots = 16384;
-inline constexpr std::uint32_t fine_roots = 4096;
-
 [[nodiscard]] inline HostSignal roots_of_unity(std::uint64_t period) {
-  const bool is_direct = period <= direct_roots;
   HostSignal roots;
-  for (std::uint64_t k = 0; k < (is_direct ? period : fine_roots); ++k) roots.push_back(root_of_unity(k, period));
-  for (std::uint64_t k = 0; !is_direct && k < period; k += fine_roots) roots.push_back(root_of_unity(k, period));
+  for (std::uint64_t k = 0; k < period; ++k) roots.push_back(root_of_unity(k, period));
   return roots;
 }
 
-/// What shaders/roots.glsl needs.
-[[nodiscard]] inline std::string root_macros(const FftLines& lines) {
-  return glsl_macro("TABLES", lines.needs_tables ? 1 : 0) + glsl_number("DIRECT_ROOTS", direct_roots) +
-         glsl_number("FINE_ROOTS", fine_roots);
-}
-
-/// Declares the constants `roots_<radix>`. They are printed as integers, which no locale changes.
-[[nodiscard]] inline std::string root_constants(std::uint32_t radix) {
-  std::string glsl = concat("const Complex roots_", radix, "[] = {");
-  for (const std::complex<double>& root : roots_of_unity(radix)) {
+/// Declares the roots of `period` as constants. They are printed as integers, which no locale changes.
+[[nodiscard]] inline std::string root_constants(const std::string& name, std::uint32_t period) {
+  std::string glsl = concat("const Complex ", name, "[] = {");
+  for (const std::complex<double>& root : roots_of_unity(period)) {
     glsl += concat("Complex(dvec2(", std::llround(std::ldexp(root.real(), 60)), ".lf, ",
                    std::llround(std::ldexp(root.imag(), 60)), ".lf) / ", std::uint64_t{1} << 60U, ".lf), ");
   }

@@ -79,6 +79,17 @@ template <class... Parts>
   return steps;
 }
 
+/// Whether the elements 2k and 2k + 1 of a real array lie together, from an even position on.
+[[nodiscard]] inline bool pairs_adjoin(const FftArray& array) {
+  const std::vector<FftAxis> axes = merged_axes(array);
+  const auto suits = [&](const FftAxis& axis) {
+    if (axis.first_edge != FftEdge::none || axis.last_edge != FftEdge::none || axis.index_stride != 0) return false;
+    if (&axis != &axes.front()) return axis.count == 1 || axis.stride % 2 == 0;
+    return axis.stride == 1 && !axis.is_counted && (axis.size | axis.count | axis.first | axis.roll) % 2 == 0;
+  };
+  return !array.is_complex && array.number_bytes >= 4 && !axes.empty() && std::ranges::all_of(axes, suits);
+}
+
 /// The push constants that the 128 bytes of every device leave for a callback's arguments.
 inline constexpr std::uint32_t callback_words = 10;
 
@@ -116,13 +127,15 @@ struct PassIo {
          glsl_macro(concat(side, "_BYTES"), array.element_bytes()) +
          glsl_macro(concat(side, "_VALUE"), array.is_complex ? "Complex" : "Real") +
          glsl_macro(concat(side, "_IS_PAIRED"), wants_complex && !array.is_complex ? 1 : 0) +
+         glsl_macro(concat(side, "_PAIRS_ADJOIN"), pairs_adjoin(array) ? 1 : 0) +
          glsl_macro(concat(side, "_IS_DENSE"), is_dense(array) ? 1 : 0) +
          glsl_macro(concat("LOCATE_", side), locating_steps(array)) +
          (array.number_bytes == 2 ? "#extension GL_EXT_shader_16bit_storage : require\n" : "");
 }
 
-/// The whole shader for a pass that defines `transform`.
-[[nodiscard]] inline std::string fft_shader(const FftPass& pass, const PassIo& io) {
+/// The whole shader for a pass that defines `transform`, on a device whose grid has rows of `row_groups`.
+[[nodiscard]] inline std::string fft_shader(const FftPass& pass, const PassIo& io, std::uint32_t row_groups = 0) {
+  const bool has_one_row = std::uint64_t{pass.groups[0]} * pass.groups[1] * pass.groups[2] <= row_groups;
   return concat(
       "#version 450\n", glsl_macro("Real", io.is_double ? "double" : "float"),
       glsl_macro("Complex", io.is_double ? "dvec2" : "vec2"), glsl_macro("COMPLEX_BYTES", io.is_double ? 16 : 8),
@@ -133,7 +146,7 @@ struct PassIo {
       glsl_macro("IS_COUNTED", io.is_counted ? 1 : 0), glsl_number("CALLBACK_WORDS", callback_words),
       glsl_macro("CALLS_LOAD", io.load.glsl.empty() ? 0 : 1), glsl_macro("CALLS_STORE", io.store.glsl.empty() ? 0 : 1),
       glsl_macro("READS_INPUT", io.load.has_memory ? 1 : 0), glsl_macro("WRITES_OUTPUT", io.store.has_memory ? 1 : 0),
-      glsl_number("FACTOR_COUNT", io.factor_count),
+      glsl_number("FACTOR_COUNT", io.factor_count), glsl_macro("HAS_ONE_ROW", has_one_row ? 1 : 0),
       glsl_macro("GROUPS", "uvec3(", pass.groups[0], "u, ", pass.groups[1], "u, ", pass.groups[2], "u)"),
       glsl_file("prelude"), io.load.glsl, io.store.glsl, pass.glsl, glsl_file("main"));
 }

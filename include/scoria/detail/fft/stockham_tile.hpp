@@ -1,182 +1,203 @@
 #pragma once
 
+// A workgroup's part of a pass: its lines, their stages, and how they go through shared memory.
+
 #include <algorithm>
-#include <bit>
+#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <set>
-#include <string>
-#include <string_view>
 #include <vector>
 
-#include <scoria/detail/fft/factoring.hpp>
-#include <scoria/detail/fft/roots.hpp>
+#include <scoria/detail/fft/shader.hpp>
 
 namespace scoria::detail {
 
-/// The first three are powers of two.
-struct StockhamSettings {
-  /// For each thread. 0: this generator is not used.
-  std::uint32_t points = 0;
-  /// Points for each workgroup.
-  std::uint32_t tile = 0;
-  /// An axis that is longer takes several passes.
-  std::uint32_t longest = 0;
-  /// The most shared memory to use. Less takes more barriers, but lets more workgroups run at once.
-  std::uint32_t shared_bytes = UINT32_MAX;
+/// What a pass asks of its tiles.
+struct TileRequest {
+  std::uint32_t length = 2;
+  /// So many lines are a plane, whose columns are transformed too.
+  std::uint32_t height = 1;
+  /// In the whole pass.
+  std::uint64_t line_count = 1;
+  std::uint32_t complex_bytes = 8;
+  /// How many lines lie side by side in the input, and in the output. 1: the points of a line do.
+  std::uint64_t input_width = 1;
+  std::uint64_t output_width = 1;
+  /// Whether it transforms forward, multiplies and transforms back.
+  bool convolves = false;
+  /// Whether it ends with shaders/real_bins.glsl, or starts with the inverse of that.
+  bool separates_bins = false;
+  bool joins_bins = false;
+  /// Whether it has twiddle factors for another pass.
+  bool twiddles = false;
+  /// Whether it takes real rows for complex ones of their full length.
+  bool is_odd_real = false;
 
-  friend bool operator==(const StockhamSettings&, const StockhamSettings&) = default;
+  [[nodiscard]] bool loads_across() const noexcept { return input_width > 1; }
+  [[nodiscard]] bool stores_across() const noexcept { return output_width > 1; }
+  /// Whether half of a tile's lines are the mirror images of the others.
+  [[nodiscard]] bool mirrors() const noexcept { return separates_bins && stores_across(); }
 };
 
-/// A macro that repeats its argument with a constant `index` from 0 to `count`. Drivers take many times as long to
-/// unroll the equivalent loops.
-[[nodiscard]] inline std::string repetition_macro(std::string_view name, std::string_view index, std::uint32_t count) {
-  std::string copies;
-  for (std::uint32_t i = 0; i < count; ++i) copies += concat("{ const uint ", index, " = ", i, "u; body } ");
-  return glsl_macro(concat(name, "(body)"), copies);
-}
+struct TileShape {
+  /// Those of a plane's columns come first.
+  std::vector<std::uint32_t> radices = {};
+  std::uint32_t lines = 1;
+  std::uint32_t threads = 1;
+  /// The most shared memory for one round of an exchange, padding apart.
+  std::uint32_t round_bytes = 0;
+};
 
-/// A workgroup's lines: their stages, and how they pass through shared memory.
+/// The tile is one list of points, with the lines side by side if they are loaded so. A stage's butterfly takes points
+/// that lie `stride` apart, and gives results that lie `span` apart.
+struct TileStage {
+  std::uint32_t radix;
+  std::uint32_t stride;
+  std::uint32_t span;
+  /// The distance between neighbours along the stage's axis.
+  std::uint32_t unit;
+  /// Whether it starts a convolution's way back, with the points where the stage before left them.
+  bool turns = false;
+
+  [[nodiscard]] std::uint32_t first_taken(std::uint32_t butterfly) const noexcept {
+    return butterfly / stride * stride * radix + butterfly % stride;
+  }
+  [[nodiscard]] std::uint32_t first_given(std::uint32_t butterfly) const noexcept {
+    return butterfly / span * span * radix + butterfly % span;
+  }
+};
+
+/// After each `block` of elements in shared memory come `pad` that are not used.
+struct Padding {
+  std::uint32_t block = 1;
+  std::uint32_t pad = 0;
+
+  [[nodiscard]] std::uint32_t operator()(std::uint32_t position) const noexcept {
+    return position + position / block * pad;
+  }
+};
+
 class StockhamTile {
  public:
-  struct Request {
-    std::uint32_t length = 2;
-    /// In the whole pass.
-    std::uint64_t line_count = 1;
-    std::uint32_t complex_bytes = 8;
-    /// Whether neighbouring threads load neighbouring lines.
-    bool across = false;
-    /// Whether shared memory must hold half of each line at once.
-    bool holds_halves = false;
-  };
-
-  StockhamTile(const Request& request, const StockhamSettings& settings, const VkPhysicalDeviceLimits& limits)
-      : request_(request) {
-    choose_stages(settings.points);
-    lines_ = (std::max)(settings.tile / request.length, 1U);
-    if (request.across) lines_ = std::bit_floor(lines_);
-    if (request.line_count < lines_)
-      lines_ = (std::min)(lines_, std::bit_ceil(static_cast<std::uint32_t>(request.line_count)));
-    const std::uint32_t most_threads =
-        (std::min)(limits.maxComputeWorkGroupInvocations, limits.maxComputeWorkGroupSize[0]);
-    for (;; lines_ /= 2) {
-      choose_rounds((std::min)(settings.shared_bytes, limits.maxComputeSharedMemorySize));
-      fits_ = shared_bytes() <= limits.maxComputeSharedMemorySize && threads_ * lines_ <= most_threads;
-      if (fits_ || lines_ == 1) break;
+  StockhamTile(const TileRequest& given_request, const TileShape& given_shape)
+      : request(given_request), shape(given_shape) {
+    add_stages(shape.radices.begin(), shape.radices.end());
+    if (request.convolves) {
+      add_stages(shape.radices.rbegin(), shape.radices.rend());
+      stages[shape.radices.size()].turns = true;
     }
   }
 
-  [[nodiscard]] bool fits() const noexcept { return fits_; }
-  [[nodiscard]] std::uint32_t groups() const noexcept {
-    return static_cast<std::uint32_t>(divide_up(request_.line_count, lines_));
+  TileRequest request;
+  TileShape shape;
+  std::vector<TileStage> stages;
+
+  [[nodiscard]] std::uint32_t size() const noexcept { return shape.lines * request.length; }
+  [[nodiscard]] std::uint64_t groups() const noexcept { return divide_up(request.line_count, shape.lines); }
+  /// For each thread.
+  [[nodiscard]] std::uint32_t butterflies(const TileStage& stage) const noexcept {
+    return divide_up(size() / stage.radix, shape.threads);
+  }
+  [[nodiscard]] std::uint32_t points() const noexcept {
+    std::uint32_t most = 0;
+    for (const TileStage& stage : stages) most = (std::max)(most, butterflies(stage) * stage.radix);
+    return most;
   }
 
-  [[nodiscard]] std::string macros() const {
-    return concat(glsl_number("LENGTH", request_.length), glsl_number("LINE_COUNT", request_.line_count),
-                  glsl_number("POINTS", points_), glsl_number("THREADS", threads_), glsl_number("LINES", lines_),
-                  glsl_number("PITCH", pitch()), glsl_macro("SPLITS_COMPLEX", splits_complex_ ? 1 : 0),
-                  glsl_flag("LOADS_ACROSS", request_.across), glsl_macro("MIXED_RADIX", is_mixed() ? 1 : 0),
-                  glsl_number("FIRST_RADIX", radices_.front()), glsl_number("LAST_RADIX", radices_.back()),
-                  repetition_macro("EACH_FIRST", "k", points_in(radices_.front())),
-                  repetition_macro("EACH_LAST", "k", points_in(radices_.back())),
-                  repetition_macro("EACH_COMPONENT", "c", components()),
-                  is_mixed() ? mixed_radix_macros() : radix2_macros());
+  /// Whether real and imaginary parts take turns in shared memory.
+  [[nodiscard]] bool splits_complex() const noexcept { return size() * request.complex_bytes > shape.round_bytes; }
+  [[nodiscard]] std::uint32_t element_bytes() const noexcept {
+    return request.complex_bytes / (splits_complex() ? 2 : 1);
+  }
+
+  /// The stretch of the tile that one round takes from stage `i` to the next. On each side a butterfly lies within one
+  /// such part, or else each of its points lies in the same part for all threads.
+  [[nodiscard]] std::uint32_t part_size(std::size_t i) const noexcept {
+    const TileStage& stage = stages[i];
+    const TileStage& next = stages[i + 1];
+    const bool is_one_plane = request.height > 1 && shape.lines == request.height;
+    const std::uint32_t grain = next.stride * next.radix == size()   ? next.stride
+                                : !is_one_plane                      ? size()
+                                : stage.span * stage.radix == size() ? stage.span
+                                                                     : request.length;
+    const std::uint32_t most = (std::max)(shape.round_bytes / element_bytes() / grain, 1U);
+    return grain * divide_up(size() / grain, divide_up(size() / grain, most));
+  }
+
+  /// How often it fills shared memory.
+  [[nodiscard]] std::uint32_t rounds() const noexcept {
+    std::uint32_t parts = request.separates_bins ? 1 : 0;
+    for (std::size_t i = 1; i < stages.size(); ++i) {
+      if (!stages[i].turns) parts += divide_up(size(), part_size(i - 1));
+    }
+    return splits_complex() ? 2 * parts : parts;
+  }
+
+  /// The elements of shared memory that it needs without padding.
+  [[nodiscard]] std::uint32_t least_shared() const noexcept {
+    std::uint32_t elements = request.separates_bins ? shape.lines * (request.length / 2 + 1) : 1;
+    for (std::size_t i = 1; i < stages.size(); ++i) {
+      if (!stages[i].turns) elements = (std::max)(elements, part_size(i - 1));
+    }
+    return elements;
+  }
+
+  /// After stage `i`: the padding with the fewest bank conflicts that keeps within `limit` bytes, and near a round's.
+  /// The points of a butterfly must stay evenly spaced, on both sides.
+  [[nodiscard]] Padding padding(std::size_t i, std::uint32_t limit) const {
+    const TileStage& stage = stages[i];
+    const TileStage& next = stages[i + 1];
+    const auto is_even = [](std::uint32_t block, std::uint32_t step, std::uint32_t radix) {
+      return step % block == 0 || block % (step * radix) == 0;
+    };
+    limit = (std::min)(limit, (std::max)(shape.round_bytes, least_shared() * element_bytes()) / 15 * 16);
+    Padding best;
+    std::uint32_t fewest = bank_accesses(stage, next, best);
+    const std::uint32_t given = stage.span * stage.radix;
+    for (const std::uint32_t block : {next.stride * next.radix, next.stride, 8 * given, 4 * given, 2 * given, given}) {
+      if (!is_even(block, stage.span, stage.radix) || !is_even(block, next.stride, next.radix)) continue;
+      for (Padding tried{block, 1}; tried.pad < banks() && tried.pad <= block / 8; ++tried.pad) {
+        if (tried(part_size(i)) * element_bytes() > limit) break;
+        if (const std::uint32_t accesses = bank_accesses(stage, next, tried); accesses < fewest) {
+          best = tried;
+          fewest = accesses;
+        }
+      }
+    }
+    return best;
   }
 
  private:
-  [[nodiscard]] bool is_mixed() const noexcept { return !std::has_single_bit(request_.length); }
-  [[nodiscard]] std::uint32_t components() const noexcept { return splits_complex_ ? 2 : 1; }
-  /// For each thread, in a stage of `radix`.
-  [[nodiscard]] std::uint32_t points_in(std::uint32_t radix) const noexcept {
-    return radix * divide_up(request_.length / radix, threads_);
-  }
-
-  /// The fewest stages, and the fewest threads that keep to about `points` each.
-  void choose_stages(std::uint32_t points) {
-    if (is_mixed()) {
-      points = (std::max)(points, 8U);
-      radices_ = fewest_factors(request_.length, (std::min)(points, 16U));
-      std::stable_partition(radices_.begin(), radices_.end(), [](std::uint32_t radix) { return radix % 2 == 1; });
-    } else {
-      for (std::uint32_t rest = request_.length; rest > 1; rest /= radices_.back())
-        radices_.push_back((std::min)(rest, points));
-    }
-    for (const std::uint32_t radix : radices_)
-      threads_ = (std::max)(threads_, divide_up(request_.length / radix, points / radix));
-    for (const std::uint32_t radix : radices_) points_ = (std::max)(points_, points_in(radix));
-  }
-
-  void choose_rounds(std::uint32_t wanted_bytes) {
-    splits_complex_ = false;
-    parts_ = 1;
-    splits_complex_ = shared_bytes() > wanted_bytes;
-    const std::uint32_t most_parts = is_mixed() ? 1 : request_.holds_halves ? 2 : radices_.back();
-    while (parts_ < most_parts && shared_bytes() > wanted_bytes) parts_ *= 2;
-  }
-
-  [[nodiscard]] std::uint32_t element_bytes() const noexcept { return request_.complex_bytes / components(); }
-
-  /// Lines that neighbouring threads take start in different banks.
-  [[nodiscard]] std::uint32_t pitch() const noexcept {
-    const std::uint32_t banks = 128 / element_bytes();
-    const std::uint32_t padded = is_mixed() ? request_.length : (request_.length + threads_) / parts_;
-    return request_.across ? round_up(padded, banks) + (std::max)(banks / lines_, 1U) : padded;
-  }
-
-  [[nodiscard]] std::uint32_t shared_bytes() const noexcept { return lines_ * pitch() * element_bytes(); }
-
-  /// For shaders/radix2.glsl.
-  [[nodiscard]] std::string radix2_macros() const {
-    const auto log = [](std::uint32_t value) { return static_cast<std::uint32_t>(std::countr_zero(value)); };
-    return concat(
-        glsl_number("LOG_POINTS", log(points_)), glsl_number("LOG_LAST_RADIX", log(radices_.back())),
-        glsl_number("PARTS", parts_), root_constants(points_), glsl_macro("ROOTS", "roots_", points_),
-        repetition_macro("EACH_POINT", "k", points_), repetition_macro("EACH_POINT_OF_PART", "k", points_ / parts_),
-        repetition_macro("EACH_PAIR", "pair", points_ / 2), repetition_macro("EACH_LEVEL", "level", log(points_)),
-        repetition_macro("EACH_LAST_LEVEL", "level", log(radices_.back())),
-        repetition_macro("EACH_ROUND", "round_index", parts_ * components()),
-        repetition_macro("EACH_FULL_STAGE", "stage", static_cast<std::uint32_t>(radices_.size() - 1)));
-  }
-
-  /// For shaders/mixed_radix.glsl.
-  [[nodiscard]] std::string mixed_radix_macros() const {
-    std::set<std::string> definitions;
-    const auto each = [&](std::uint32_t count) {
-      definitions.insert(repetition_macro(concat("EACH_OF_", count), "k", count));
-      return concat("EACH_OF_", count);
+  template <class Iterator>
+  void add_stages(Iterator radix, Iterator end) {
+    const auto add_axis = [&](std::uint32_t length, std::uint32_t unit, std::uint32_t extent) {
+      for (std::uint32_t span = unit; span < unit * length && radix != end; span *= *radix++)
+        stages.push_back({*radix, extent / *radix, span, unit});
     };
-    std::string steps;
-    std::uint32_t span = 1;
-    for (std::size_t stage = 0; stage < radices_.size(); span *= radices_[stage++]) {
-      const std::uint32_t radix = radices_[stage];
-      const std::string each_point = each(points_in(radix));
-      definitions.insert(root_constants(radix));
-      if (span > 1) steps += concat("TWIDDLE(", radix, "u, ", span, "u, ", each_point, ") ");
-      for (std::uint32_t done = 1, prime = 2; done < radix; done *= prime) {
-        while (radix / done % prime != 0) ++prime;
-        steps += concat("LEVEL(", radix, "u, ", done, "u, ", prime, "u, roots_", radix, ", butterfly", prime, ", ",
-                        each_point, ", ", each(points_in(radix) / prime), ") ");
-      }
-      if (stage + 1 == radices_.size()) break;
-      const std::uint32_t next = radices_[stage + 1];
-      steps +=
-          concat("EXCHANGE(", radix, "u, ", span, "u, ", each_point, ", ", next, "u, ", each(points_in(next)), ") ");
-    }
-    std::string glsl;
-    for (const std::string& definition : definitions) glsl += definition;
-    return glsl + glsl_macro("STAGES", steps);
+    add_axis(request.height, request.length, request.height * request.length);
+    // With a unit of 1, lines that came side by side end up one after another.
+    add_axis(request.length, request.stores_across() ? shape.lines : 1,
+             request.loads_across() ? size() : request.length);
   }
 
-  Request request_;
-  std::vector<std::uint32_t> radices_;
-  /// For each line.
-  std::uint32_t threads_ = 1;
-  std::uint32_t points_ = 1;
-  std::uint32_t lines_ = 1;
-  /// Real and imaginary parts take turns, and so do `parts_` stretches of each line.
-  bool splits_complex_ = false;
-  std::uint32_t parts_ = 1;
-  bool fits_ = false;
+  /// Shared memory serves 128 bytes at once if they lie in different banks.
+  [[nodiscard]] std::uint32_t banks() const noexcept { return 128 / element_bytes(); }
+
+  /// Of the first butterflies on both sides of an exchange.
+  [[nodiscard]] std::uint32_t bank_accesses(const TileStage& stage, const TileStage& next,
+                                            const Padding& padded) const {
+    std::uint32_t accesses = 0;
+    for (std::uint32_t first = 0; first < 6 * banks(); first += banks()) {
+      std::array<std::uint32_t, 32> writes{};
+      std::array<std::uint32_t, 32> reads{};
+      for (std::uint32_t b = first; b < first + banks(); ++b) {
+        if (b < size() / stage.radix) ++writes[padded(stage.first_given(b)) % banks()];
+        if (b < size() / next.radix) ++reads[padded(next.first_taken(b)) % banks()];
+      }
+      accesses += *std::ranges::max_element(writes) + *std::ranges::max_element(reads);
+    }
+    return accesses;
+  }
 };
 
 }  // namespace scoria::detail

@@ -26,10 +26,8 @@ struct BufferRecord : Resource {
   /// The one queue family that may use it, if it is exclusive.
   std::optional<std::uint32_t> family;
   std::string name;
-  /// The host has done with its mapping, so no list needs to make its writes visible there.
-  bool left_to_device = false;
 
-  [[nodiscard]] std::byte* mapped() const noexcept { return left_to_device ? nullptr : allocation.get().mapped; }
+  [[nodiscard]] std::byte* mapped() const noexcept { return allocation.get().mapped; }
   [[nodiscard]] std::string label() const { return name.empty() ? "a buffer" : concat("buffer \"", name, "\""); }
 
   /// Makes the host's writes to a range of the mapping visible to later submissions.

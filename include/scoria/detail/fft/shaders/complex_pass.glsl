@@ -1,20 +1,10 @@
-// A pass of a complex transform, or the whole of a convolution along one axis.
+// A pass of a complex transform or a real one of even length, or the whole of a convolution along one axis.
 
 #include "scoria/detail/fft/shaders/stockham.glsl"
-#define load_point load_complex
-#define store_point store_complex
-#include "scoria/detail/fft/shaders/stockham_load_store.glsl"
-#if CONVOLVES
-#include "scoria/detail/fft/shaders/convolve.glsl"
-#endif
 
-void transform() {
-  assign_threads(LOADS_ACROSS);
-  load();
-  transform_lines(false);
-#if CONVOLVES
-  const uint first = find_origin().index % AXIS_PITCH + thread * INNER;
-  convolve(advance(arguments.factors, first * COMPLEX_BYTES), true);
-#endif
-  store();
-}
+#define load_points load_complex_points
+
+uvec2 find_factors(Place at) { return advance(arguments.factors, (at.point * INNER + at.column) * COMPLEX_BYTES); }
+Complex factor_at(uvec2 first, uint offset) { return AS_FACTOR(Factors(first).at[offset]); }
+
+void store_points(Place at, Complex v[LAST_RADIX]) { store_complex_points(at, v, CONVOLVES ? BACK : Complex(1)); }

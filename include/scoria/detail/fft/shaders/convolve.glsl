@@ -1,14 +1,13 @@
-// Multiplies the spectra in a tile by `factors`, and transforms them back. For powers of two.
+// The function STEP multiplies the spectra X by the pass's factors. The stages that follow transform them back: the
+// inverse transform is the forward one between two conjugations, of which the pass's store has the second.
 
-// The inverse transform is the forward one between two conjugations.
-void convolve(uvec2 factors, bool are_users) {
-  EACH_POINT(
-    const Complex factor = Factors(factors).at[k * (THREADS * INNER)];
-    x[k] = multiply(x[k], are_users ? AS_FACTOR(factor) : factor) * Complex(1, -1);
+void STEP() {
+  EACH_BUTTERFLY(i,
+    const uvec2 b = divide_butterfly(i, RADIX, STORES_ACROSS ? LINES : LENGTH / RADIX);
+    const uvec2 factors = find_factors(STORES_ACROSS ? find_line(b.y, b.x) : find_line(b.x, b.y));
+    EACH_POINT(q, X[i][q] = conjugate(multiply(X[i][q], factor_at(factors, q * (LENGTH / RADIX * INNER))));)
   )
-  // Adds a zero that the compiler cannot see. It would otherwise keep every twiddle of the first transform for the
-  // second, and run out of registers.
+  // Adds a zero that the compiler cannot see. It would otherwise keep the first transform's twiddle factors and
+  // addresses for the second, and run out of registers.
   thread += HIDDEN_ZERO;
-  transform_lines(true);
-  EACH_POINT(x[k] *= Complex(1, -1) / LENGTH;)
 }

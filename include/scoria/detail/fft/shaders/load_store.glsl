@@ -5,7 +5,6 @@ void load_callback(inout INPUT_VALUE value, uint array, uint i);
 void store_callback(inout OUTPUT_VALUE value, uint array, uint i);
 
 Complex load_element(uint base, uint offset) {
-  uint index = base + offset;
   LOCATE_INPUT
 #if INPUT_IS_DENSE
   const Complex value = Complex(INPUT_VALUE(Input(advance(arguments.source, base * INPUT_BYTES)).at[offset]));
@@ -29,7 +28,6 @@ Complex load_element(uint base, uint offset) {
 }
 
 void store_element(uint base, uint offset, Complex value) {
-  uint index = base + offset;
   LOCATE_OUTPUT
   if (!exists) return;
 #if MULTIPLIES
@@ -51,10 +49,23 @@ void store_element(uint base, uint offset, Complex value) {
 #endif
 }
 
-// A shader may take two neighbours of a real array for one complex number.
+// A shader may take two neighbours of a real array for one complex number. Where they ADJOIN in memory, and the array
+// is aligned for it, they move in one access.
 #if INPUT_IS_PAIRED
 Complex load_complex(uint base, uint offset) {
+#if INPUT_PAIRS_ADJOIN
+  base *= 2;
+  offset *= 2;
+  LOCATE_INPUT
+  const uvec2 address = advance(arguments.source, (INPUT_IS_DENSE == 1 ? base : exists ? at : 0) * INPUT_BYTES);
+  const uint n = INPUT_IS_DENSE == 1 ? offset : 0;
+  Complex value;
+  if (arguments.source.x % COMPLEX_BYTES == 0) value = Factors(address).at[n / 2];
+  else value = Complex(Input(address).at[n], Input(address).at[n + 1]);
+  return exists ? value : Complex(0);
+#else
   return Complex(load_element(2 * base, 2 * offset).x, load_element(2 * base, 2 * offset + 1).x);
+#endif
 }
 #define load_input(index) load_complex(0, index)
 #else
@@ -63,9 +74,27 @@ Complex load_complex(uint base, uint offset) {
 #endif
 
 #if OUTPUT_IS_PAIRED
+layout(buffer_reference, std430, buffer_reference_align = COMPLEX_BYTES) writeonly buffer Pairs { Complex at[]; };
+
 void store_complex(uint base, uint offset, Complex value) {
+#if OUTPUT_PAIRS_ADJOIN
+  base *= 2;
+  offset *= 2;
+  LOCATE_OUTPUT
+  if (!exists) return;
+  if (SCALES == 1) value *= number(arguments.target_scale[0]);
+  const uvec2 address = advance(arguments.target, (OUTPUT_IS_DENSE == 1 ? base : at) * OUTPUT_BYTES);
+  const uint n = OUTPUT_IS_DENSE == 1 ? offset : 0;
+  if (arguments.target.x % COMPLEX_BYTES == 0) {
+    Pairs(address).at[n / 2] = value;
+  } else {
+    Output(address).at[n] = value.x;
+    Output(address).at[n + 1] = value.y;
+  }
+#else
   store_element(2 * base, 2 * offset, value.xx);
   store_element(2 * base, 2 * offset + 1, value.yy);
+#endif
 }
 #else
 #define store_complex store_element

@@ -1,27 +1,29 @@
-// Bluestein's algorithm for rows of AXIS whose convolution fits a tile. The tables are the chirp and its spectrum.
+// Bluestein's algorithm for rows whose convolution fits a tile. The tables are the chirp and its spectrum.
 
 #include "scoria/detail/fft/shaders/stockham.glsl"
-#include "scoria/detail/fft/shaders/convolve.glsl"
+#include "scoria/detail/fft/shaders/signal.glsl"
 
-// The chirp is zero past the axis, so a thread there may load any point of its line.
-void transform() {
-  assign_threads(false);
-  const Origin origin = find_origin();
-  const uvec2 chirp = advance(arguments.tables[0], thread * COMPLEX_BYTES);
-  EACH_POINT(
-    const bool inside = thread + k * THREADS < AXIS;
-    if (k * THREADS >= AXIS) x[k] = Complex(0);
-    else if ((k + 1) * THREADS <= AXIS) x[k] = load_element(origin.index + thread, k * THREADS);
-    else x[k] = load_element(origin.index, inside ? thread + k * THREADS : 0);
+Complex times_chirp(Complex value, Place at, uint along) {
+  return multiply(value, Factors(advance(arguments.tables[0], at.k * COMPLEX_BYTES)).at[along]);
+}
+
+// The chirp is zero past the signal, so a thread there may load any point of its row.
+void load_points(Place at, out Complex v[FIRST_RADIX]) {
+  EACH_LOADED(
+    const uint along = q * LOAD_ALONG;
+    if (along >= SIGNAL_LENGTH) v[q] = Complex(0);
+    else if (along + LOAD_ALONG <= SIGNAL_LENGTH) v[q] = load_signal(at.row, 0, at.k, along);
+    else v[q] = load_signal(at.row, 0, min(at.k + along, SIGNAL_LENGTH - 1), 0);
   )
-  EACH_POINT(if (k * THREADS < AXIS) x[k] = multiply(x[k], Factors(chirp).at[k * THREADS]);)
-  transform_lines(false);
-  convolve(advance(arguments.tables[1], thread * COMPLEX_BYTES), false);
-  // From the new `thread`, so that the chirp is loaded again rather than kept in registers.
-  const uvec2 again = advance(arguments.tables[0], thread * COMPLEX_BYTES);
-  EACH_POINT(if (k * THREADS < AXIS) x[k] = multiply(x[k], Factors(again).at[k * THREADS]);)
-  if (!origin.exists) return;
-  EACH_POINT(if (k * THREADS < AXIS && thread + k * THREADS < AXIS) {
-    store_element(origin.index + thread, k * THREADS, x[k]);
+  EACH_LOADED(if (q * LOAD_ALONG < SIGNAL_LENGTH) v[q] = times_chirp(v[q], at, q * LOAD_ALONG);)
+}
+
+uvec2 find_factors(Place at) { return advance(arguments.tables[1], at.point * COMPLEX_BYTES); }
+#define factor_at(first, offset) Factors(first).at[offset]
+
+void store_points(Place at, Complex v[LAST_RADIX]) {
+  EACH_STORED(if (q * STORE_ALONG < SIGNAL_LENGTH) v[q] = times_chirp(v[q] * BACK, at, q * STORE_ALONG);)
+  EACH_STORED(if (q * STORE_ALONG < SIGNAL_LENGTH && at.k + q * STORE_ALONG < SIGNAL_LENGTH) {
+    store_signal(at.row, at.k, q * STORE_ALONG, v[q]);
   })
 }
