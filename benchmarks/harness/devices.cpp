@@ -40,7 +40,7 @@ std::vector<scoria::HostQueue> queues_of(const scoria::Device& device) {
 }  // namespace
 
 scoria::Device Devices::make(Mode mode) {
-  return mode == Mode::host ? make_host() : mode == Mode::plain ? make_plain() : own_;
+  return mode == Mode::host ? make_host() : mode == Mode::plain ? plain_device(own_) : own_;
 }
 
 scoria::Device Devices::make_host() {
@@ -74,22 +74,22 @@ scoria::Device Devices::make_host() {
                                           .extensions = needs.extensions});
 }
 
-/// It shares the VkDevice and queues of our own, because a Device chooses its queues by the GPU's make.
-scoria::Device Devices::make_plain() const {
-  const scoria::Instance instance = disguised_instance(own_.physical_device());
-  const scoria::PhysicalDevice physical = instance.physical_device(own_.physical_device().handle());
+scoria::Device plain_device(const scoria::Device& own, const std::filesystem::path& cache_directory) {
+  const scoria::Instance instance = disguised_instance(own.physical_device());
+  const scoria::PhysicalDevice physical = instance.physical_device(own.physical_device().handle());
   const scoria::DeviceInfo& seen = physical.info();
   require(seen.vendor == scoria::Vendor::unknown && seen.architecture <= scoria::Architecture::cpu &&
-              seen.uuid == own_.info().uuid && seen.compute_units == own_.info().compute_units,
+              seen.uuid == own.info().uuid && seen.compute_units == own.info().compute_units,
           "the disguise hides too little or too much");
   const scoria::Requirements needs = scoria::requirements(physical);
-  const std::vector<scoria::HostQueue> queues = queues_of(own_);
+  const std::vector<scoria::HostQueue> queues = queues_of(own);
   return scoria::Device::wrap(instance, {.physical_device = physical.handle(),
-                                         .device = own_.handle(),
+                                         .device = own.handle(),
                                          .queue = queues.front(),
                                          .features = needs.features,
                                          .extensions = needs.extensions,
-                                         .more_queues = {queues.begin() + 1, queues.end()}});
+                                         .more_queues = {queues.begin() + 1, queues.end()},
+                                         .cache_directory = cache_directory});
 }
 
 }  // namespace bench

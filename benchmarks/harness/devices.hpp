@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <memory>
 
@@ -8,6 +9,9 @@
 #include "harness/mode.hpp"
 
 namespace bench {
+
+/// `own` as a GPU of unknown make. It shares the VkDevice and queues, because a Device chooses its queues by the make.
+[[nodiscard]] scoria::Device plain_device(const scoria::Device& own, const std::filesystem::path& cache_directory = {});
 
 /// The devices of all modes, on one GPU. It must outlive them.
 class Devices {
@@ -20,7 +24,6 @@ class Devices {
 
  private:
   [[nodiscard]] scoria::Device make_host();
-  [[nodiscard]] scoria::Device make_plain() const;
 
   scoria::Instance instance_;
   scoria::Device own_{instance_};

@@ -1,6 +1,6 @@
 #pragma once
 
-// All of Scoria but <scoria/fft.hpp>, <scoria/glsl.hpp> and the headers under <scoria/interop/>.
+// All of Scoria but <scoria/fft.hpp>, <scoria/glsl.hpp>, <scoria/tune.hpp> and the headers under <scoria/interop/>.
 
 #include <scoria/algorithm/histogram.hpp>
 #include <scoria/algorithm/permute.hpp>

@@ -86,7 +86,7 @@ class SelectFlags {
 template <Element T>
 class Select {
  public:
-  explicit Select(const Device& device) : Select(device, algorithm_tuning(device.info()).select) {}
+  explicit Select(const Device& device) : Select(device, algorithm_tuning(device).select) {}
   Select(const Device& device, DeviceRow /*row*/) : Select(device) {}
   Select(const Device& device, const ScanTuning& tuning) : select_(device, sizeof(T), tuning) {}
 

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 
 #include <scoria/detail/core/linkage.hpp>
-#include <scoria/device/info.hpp>
+#include <scoria/device/device.hpp>
 #include <scoria/dispatch/device_row.hpp>
 
 namespace scoria {
@@ -55,10 +56,12 @@ struct AlgorithmTuning {
   ScanTuning reduce_by_key = {.items = 7};
 };
 
-/// What the dispatchers use on this device unless they are given their own.
+/// The row of the tuning table for this device.
 [[nodiscard]] AlgorithmTuning algorithm_tuning(const DeviceInfo& info);
 
 namespace detail {
+
+[[nodiscard]] AlgorithmTuning measured_algorithm_tuning(const Device& device);
 
 const ScanTuning& checked(const ScanTuning& tuning);
 
@@ -67,6 +70,12 @@ const ReduceTuning& checked(const ReduceTuning& tuning);
 const SearchTuning& checked(const SearchTuning& tuning);
 
 }  // namespace detail
+
+/// What the dispatchers take unless they are given their own: what `tune` has measured, or else the table's row.
+[[nodiscard]] AlgorithmTuning algorithm_tuning(const std::same_as<Device> auto& device) {
+  return detail::measured_algorithm_tuning(device);
+}
+
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS

@@ -88,12 +88,15 @@ namespace detail {
 
 void check_sort_tuning(const SortTuning& tuning);
 
+[[nodiscard]] SortTuning table_sort_tuning(const Device& device, std::size_t key_bytes, std::size_t value_bytes);
+
 }  // namespace detail
 
 /// The row of the tuning table for this device and these sizes of key and value.
 [[nodiscard]] SortTuning sort_tuning(const DeviceInfo& info, std::size_t key_bytes = 4, std::size_t value_bytes = 0);
 
-/// The same for the features that are enabled, of which a host's device may have fewer.
+/// What a sort takes unless it is given its own: the row that `tune` has measured, or else the table's for the features
+/// that are enabled, of which a host's device may have fewer.
 [[nodiscard]] SortTuning sort_tuning(const Device& device, std::size_t key_bytes = 4, std::size_t value_bytes = 0);
 
 }  // namespace scoria

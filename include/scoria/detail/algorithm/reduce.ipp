@@ -14,7 +14,7 @@ namespace scoria::detail {
 SCORIA_DETAIL_INLINE UntypedReduce::UntypedReduce(const Device& device, const SumTypes& types,
                                                   const std::optional<ReduceTuning>& tuning)
     : combiner_(new_shared<const Combiner>(device, "Reduce", types)),
-      tuning_(checked(tuning.value_or(algorithm_tuning(device.info()).reduce))) {
+      tuning_(checked(tuning.value_or(algorithm_tuning(device).reduce))) {
   static_cast<void>(WholeReduce(*combiner_, tuning_, UINT32_MAX).kernel(Operation::sum, {}));
 }
 

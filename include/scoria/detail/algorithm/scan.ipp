@@ -190,7 +190,7 @@ SCORIA_DETAIL_INLINE UntypedScan::UntypedScan(std::shared_ptr<const Combiner> co
                                               const std::optional<ScanTuning>& tuning)
     : combiner_(std::move(combiner)),
       whole_(checked(tuning.value_or(whole_scan_tuning(*combiner_)))),
-      segmented_(tuning.value_or(algorithm_tuning(combiner_->device().info()).segmented_scan)) {}
+      segmented_(tuning.value_or(algorithm_tuning(combiner_->device()).segmented_scan)) {}
 
 SCORIA_DETAIL_INLINE UntypedScan::UntypedScan(const Device& device, const SumTypes& types,
                                               const std::optional<ScanTuning>& tuning)

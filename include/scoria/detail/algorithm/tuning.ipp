@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include <scoria/algorithm/tuning.hpp>
+#include <scoria/detail/algorithm/row_fields.hpp>
 #include <scoria/detail/dispatch/tuning.hpp>
 
 namespace scoria {
@@ -37,6 +38,16 @@ SCORIA_DETAIL_INLINE AlgorithmTuning algorithm_tuning(const DeviceInfo& info) {
 }
 
 namespace detail {
+
+SCORIA_DETAIL_INLINE AlgorithmTuning measured_algorithm_tuning(const Device& device) {
+  AlgorithmTuning row = algorithm_tuning(device.info());
+  row.scan = measured_row(device, scan_row, row.scan);
+  row.wide_scan = measured_row(device, wide_scan_row, row.wide_scan);
+  row.segmented_scan = measured_row(device, segmented_scan_row, row.segmented_scan);
+  row.select = measured_row(device, select_row, row.select);
+  row.reduce = measured_row(device, reduce_row, row.reduce);
+  return row;
+}
 
 inline void check_shape(std::uint32_t threads, std::uint32_t items = 1) {
   check_tuning(std::has_single_bit(threads) && threads >= 16, "threads", threads, "a power of two from 16");

@@ -26,7 +26,7 @@ class FftPlanner {
   FftPlanner(const Device& device, Planning planning, const FftTuning& tuning)
       : device_(device),
         planning_(planning),
-        tuning_(resolved_tuning(device.info(), tuning)),
+        tuning_(resolved_tuning(device, tuning)),
         budget_(tile_budget(device.info(), tuning_)) {}
 
   [[nodiscard]] const Device& device() const noexcept { return device_; }

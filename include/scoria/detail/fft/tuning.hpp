@@ -9,21 +9,26 @@
 
 #include <scoria/detail/dispatch/tuning.hpp>
 #include <scoria/detail/fft/bluestein.hpp>
-#include <scoria/device/info.hpp>
+#include <scoria/detail/fft/row_fields.hpp>
+#include <scoria/device/device.hpp>
 #include <scoria/fft/tuning.hpp>
 
 namespace scoria::detail {
 
-/// `asked`, completed by the device's row.
-[[nodiscard]] inline FftTuning resolved_tuning(const DeviceInfo& device, FftTuning asked) {
+[[nodiscard]] inline FftTuning table_fft_tuning(const DeviceInfo& device) {
   constexpr FftGenerator automatic = FftGenerator::automatic;
-  const auto usual = tuning_row<FftTuning>(
+  return tuning_row<FftTuning>(
       device,
       {// Measured on an H100 with driver 580.
        {{Architecture::nvidia_hopper}, {automatic, FftTwiddles::driver, 320, 160 << 10, 45 << 10}},
        // A CPU's driver compiles long shaders slowly.
        {{Architecture::cpu}, {automatic, FftTwiddles::tables, 64, 32 << 10, 32 << 10}}},
       {automatic, FftTwiddles::tables, 256, 128 << 10, 45 << 10});
+}
+
+/// `asked`, completed by the device's row.
+[[nodiscard]] inline FftTuning resolved_tuning(const Device& device, FftTuning asked) {
+  const FftTuning usual = measured_row(device, fft_row, table_fft_tuning(device.info()));
   if (asked.twiddles == FftTwiddles::automatic) asked.twiddles = usual.twiddles;
   if (asked.thread_bytes == 0) asked.thread_bytes = usual.thread_bytes;
   if (asked.tile_bytes == 0) asked.tile_bytes = usual.tile_bytes;

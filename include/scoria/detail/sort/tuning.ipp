@@ -4,11 +4,13 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include <scoria/core/error.hpp>
 #include <scoria/detail/device/state.hpp>
 #include <scoria/detail/dispatch/tuning.hpp>
+#include <scoria/detail/sort/row_fields.hpp>
 #include <scoria/sort/tuning.hpp>
 
 namespace scoria {
@@ -115,11 +117,18 @@ SCORIA_DETAIL_INLINE SortTuning sort_tuning(const DeviceInfo& info, std::size_t 
   return like_hopper ? detail::hopper_sort_tuning(info, key_bytes > 4, value_bytes != 0) : cautious;
 }
 
-SCORIA_DETAIL_INLINE SortTuning sort_tuning(const Device& device, std::size_t key_bytes, std::size_t value_bytes) {
+SCORIA_DETAIL_INLINE SortTuning detail::table_sort_tuning(const Device& device, std::size_t key_bytes,
+                                                          std::size_t value_bytes) {
   DeviceInfo enabled = device.info();
   enabled.features = device.state().features;
   enabled.can_require_subgroup_size &= device.has(Feature::subgroup_size_control);
   return sort_tuning(enabled, key_bytes, value_bytes);
+}
+
+SCORIA_DETAIL_INLINE SortTuning sort_tuning(const Device& device, std::size_t key_bytes, std::size_t value_bytes) {
+  const SortTuning table = detail::table_sort_tuning(device, key_bytes, value_bytes);
+  const std::string row = detail::sort_row(key_bytes, value_bytes);
+  return row.empty() ? table : detail::measured_row(device, row, table);
 }
 
 }  // namespace scoria

@@ -1,0 +1,1 @@
+scoria_add_example(check_gpu --seconds 0)
