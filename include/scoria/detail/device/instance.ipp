@@ -27,10 +27,12 @@ inline constexpr const char* validation_layer = "VK_LAYER_KHRONOS_validation";
 }
 
 inline VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
-                                                      VkDebugUtilsMessageTypeFlagsEXT /*types*/,
+                                                      VkDebugUtilsMessageTypeFlagsEXT types,
                                                       const VkDebugUtilsMessengerCallbackDataEXT* data, void* state) {
   const std::string_view id = data->pMessageIdName != nullptr ? data->pMessageIdName : "";
-  if (severity < VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT && !id.ends_with("DEBUG-PRINTF")) return VK_FALSE;
+  const bool is_minor = severity < VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT ||
+                        types == VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT;
+  if (is_minor && !id.ends_with("DEBUG-PRINTF")) return VK_FALSE;
   try {
     static_cast<const InstanceState*>(state)->on_message(
         {severity >= VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT     ? Severity::error
@@ -49,6 +51,8 @@ inline VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverit
       VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT;
   if (state.shader_printf) info.messageSeverity |= VK_DEBUG_UTILS_MESSAGE_SEVERITY_INFO_BIT_EXT;
   info.messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT;
+  // The layer 1.4.309 sends what shaders print as general messages.
+  if (state.shader_printf) info.messageType |= VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT;
   info.pfnUserCallback = forward_message;
   info.pUserData = &state;
   return info;
