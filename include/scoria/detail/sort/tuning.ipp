@@ -110,7 +110,11 @@ SCORIA_DETAIL_INLINE void check_sort_tuning(const SortTuning& tuning) {
 }  // namespace detail
 
 SCORIA_DETAIL_INLINE SortTuning sort_tuning(const DeviceInfo& info, std::size_t key_bytes, std::size_t value_bytes) {
-  const SortTuning cautious = detail::default_sort_tuning(info);
+  SortTuning cautious = detail::default_sort_tuning(info);
+  // In Mesa's compiler, full tiles of such pairs take so many registers that a compute unit holds only one workgroup.
+  if (info.vendor == Vendor::amd && key_bytes > 4 && value_bytes != 0) {
+    for (SortTile* tile : {&cautious.partition, &cautious.local, &cautious.large_local}) tile->rows /= 2;
+  }
   // Shared atomics are native from Maxwell on. The other generations borrow Hopper's row.
   constexpr detail::TunedFor nvidia{Architecture::nvidia_maxwell, Architecture::nvidia_blackwell, 1024, 48 * 1024};
   const bool like_hopper = nvidia.suits(info) && cautious.path == SortPath::ballot_sweep && cautious.lanes == 32;
