@@ -1,7 +1,11 @@
 # Tests, examples and benchmarks: only when Scoria is the top-level project.
 
 find_package(Catch2 3 CONFIG QUIET HINTS ${scoria_hints})
-option(SCORIA_BUILD_TESTS "Build the tests (default: when Catch2 3 is found)" ${Catch2_FOUND})
+set(can_test OFF)
+if(Catch2_FOUND AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  set(can_test ON)
+endif()
+option(SCORIA_BUILD_TESTS "Build the tests (default: on Linux, when Catch2 3 is found)" ${can_test})
 option(SCORIA_BUILD_EXAMPLES "Build the examples whose dependencies are found" ON)
 option(SCORIA_BUILD_CUDA_EXAMPLE "Build examples/cuda_interop, with nvcc 12 or later" OFF)
 option(SCORIA_BUILD_BENCHMARKS "Build the benchmark" OFF)

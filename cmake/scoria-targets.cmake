@@ -19,6 +19,10 @@ function(_scoria_add_compiled name)
   add_library(scoria_${name} STATIC EXCLUDE_FROM_ALL "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/sources/${name}.cpp")
   set_target_properties(scoria_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
   target_link_libraries(scoria_${name} PRIVATE scoria::common)
+  # Unoptimised, each inline function is a section, and every link would spend a minute on them.
+  if(MINGW)
+    target_compile_options(scoria_${name} PRIVATE "$<$<CONFIG:Debug>:-O1>")
+  endif()
 endfunction()
 
 # Reports the reason to the includer and leaves the calling function.
@@ -97,6 +101,11 @@ function(_scoria_define_glsl)
   if(NOT TARGET glslang::glslang)
     _scoria_give_up(glsl "glslang was not found. Install it (glslang-dev, glslang-tools and spirv-tools on Debian), \
 or add its prefix to CMAKE_PREFIX_PATH.")
+  endif()
+  # Debian 13's names SPIRV-Tools-opt as a bare library, and leaves out the one that this needs in turn.
+  get_target_property(needed glslang::glslang INTERFACE_LINK_LIBRARIES)
+  if(";${needed};" MATCHES ";SPIRV-Tools-opt;" AND NOT TARGET SPIRV-Tools-opt)
+    find_package(SPIRV-Tools-opt CONFIG QUIET)
   endif()
   set(glslang glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits)
   _scoria_add_compiled(glsl)

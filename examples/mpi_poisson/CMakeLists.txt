@@ -1,5 +1,5 @@
-if(NOT TARGET scoria::mpi)
-  message(STATUS "Leaving out example_mpi_poisson, which needs scoria::mpi")
+if(NOT TARGET scoria::mpi OR NOT TARGET scoria::scoria)
+  message(STATUS "Leaving out example_mpi_poisson, which needs scoria::scoria and scoria::mpi")
   return()
 endif()
 add_executable(example_mpi_poisson main.cpp)
