@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.21)
+project(consumer LANGUAGES CXX)
+
+set(CMAKE_DISABLE_FIND_PACKAGE_glslang ON) # the build machine's is for Linux
+add_subdirectory(third_party/scoria)
+add_executable(consumer main.cpp)
+target_link_libraries(consumer PRIVATE scoria::scoria)
