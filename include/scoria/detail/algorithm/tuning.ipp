@@ -31,9 +31,16 @@ SCORIA_DETAIL_INLINE AlgorithmTuning algorithm_tuning(const DeviceInfo& info) {
                                   .reduce = {.threads = 256, .items = 16, .fewest_tiles = 64},
                                   .segmented_scan = {.threads = 256, .items = 7, .fewest_tiles = 64},
                                   .reduce_by_key = {.threads = 256, .items = 7, .fewest_tiles = 64}};
+  constexpr AlgorithmTuning amd{.scan = {.threads = 256, .items = 9, .fewest_tiles = 64},
+                                .wide_scan = {.fewest_tiles = 64},
+                                .select = roomy.select,
+                                .reduce = roomy.reduce,
+                                .segmented_scan = {.items = 7, .fewest_tiles = 64},
+                                .reduce_by_key = {.items = 7, .fewest_tiles = 64}};
   return detail::tuning_row<AlgorithmTuning>(
       info, {{{.first = Architecture::nvidia_hopper, .threads = 512, .shared_bytes = 48 * 1024}, hopper},
              {{Architecture::cpu}, cpu},
+             {detail::amd_gpus, amd},
              {detail::any_device_with(256, 32 * 1024), roomy}});
 }
 

@@ -30,6 +30,9 @@ struct TunedFor {
   return {Architecture{0}, Architecture{INT32_MAX}, threads, shared_bytes};
 }
 
+/// Their rows are not timed. They keep to what lets two workgroups share a compute unit, by Mesa's compiler.
+inline constexpr TunedFor amd_gpus{Architecture::amd_gcn, Architecture::amd_rdna4, 512, 32 * 1024};
+
 template <class Tuning>
 struct TuningRow {
   TunedFor devices;

@@ -23,7 +23,9 @@ namespace scoria::detail {
   const std::uint32_t items = type.is_wide() ? 4 : 8;
   const TopKTuning roomy{.segment = {512, 2 * items}, .shared = {512, items}};
   const TopKTuning cpu{.segment = {256, 4}, .short_segment = {32, 4}, .shared = {64, 2}, .groups = 64};
-  return tuning_row<TopKTuning>(info, {{{Architecture::cpu}, cpu}, {any_device_with(512, 32 * 1024), roomy}});
+  const TopKTuning amd{.segment = {256, 2 * items}, .shared = roomy.shared};
+  return tuning_row<TopKTuning>(
+      info, {{{Architecture::cpu}, cpu}, {amd_gpus, amd}, {any_device_with(512, 32 * 1024), roomy}});
 }
 
 struct TopKKernels {

@@ -111,8 +111,8 @@ SCORIA_DETAIL_INLINE void check_sort_tuning(const SortTuning& tuning) {
 
 SCORIA_DETAIL_INLINE SortTuning sort_tuning(const DeviceInfo& info, std::size_t key_bytes, std::size_t value_bytes) {
   SortTuning cautious = detail::default_sort_tuning(info);
-  // In Mesa's compiler, full tiles of such pairs take so many registers that a compute unit holds only one workgroup.
-  if (info.vendor == Vendor::amd && key_bytes > 4 && value_bytes != 0) {
+  // Full tiles of such pairs take about 150 registers there.
+  if (detail::amd_gpus.suits(info) && key_bytes > 4 && value_bytes != 0) {
     for (SortTile* tile : {&cautious.partition, &cautious.local, &cautious.large_local}) tile->rows /= 2;
   }
   // Shared atomics are native from Maxwell on. The other generations borrow Hopper's row.
