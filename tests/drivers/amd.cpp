@@ -74,10 +74,10 @@ void add_shipped_modules(std::vector<DriverKernel>& kernels) {
   }
 }
 
-/// Few workgroups split a sort, and few buckets are oversize. VkFFT fills the shared memory to save whole passes.
+/// Few workgroups split a sort, and few buckets are oversize.
 bool may_fill_a_unit(std::string_view name) {
   const auto has = [&](std::string_view part) { return name.find(part) != std::string_view::npos; };
-  return has("sort_split") || has("sort_oversize") || has("long fft");
+  return has("sort_split") || has("sort_oversize");
 }
 
 std::uint32_t lanes_of(const Kernel& kernel) {

@@ -128,8 +128,8 @@ void call_dispatchers(const Device& device, Collector& collector) {
   collector.name_call("gather of bytes");
   const Permute<std::uint8_t> permute(device);
 
-  for (const std::size_t length : {1000U, 4096U, 1U << 20U}) {
-    collector.name_call(detail::concat(length < 4096 ? "fft of " : "long fft of ", length));
+  for (const std::size_t length : {1000U, 1009U, 4096U, 8192U, 1U << 20U}) {
+    collector.name_call(detail::concat("fft of ", length));
     const Fft<float> fft(device, {.shape = {length}});
     const Buffer<std::complex<float>> data(device, length);
     static_cast<void>(queue.record([&](Commands& cmd) { fft.forward(cmd, data); }));

@@ -21,6 +21,7 @@ namespace scoria::detail {
       device,
       {// Measured on an H100 with driver 580.
        {{Architecture::nvidia_hopper}, {automatic, FftTwiddles::driver, 320, 160 << 10, 45 << 10}},
+       {amd_gpus, {automatic, FftTwiddles::tables, 256, 64 << 10, 31 << 10}},
        // A CPU's driver compiles long shaders slowly.
        {{Architecture::cpu}, {automatic, FftTwiddles::tables, 64, 32 << 10, 32 << 10}}},
       {automatic, FftTwiddles::tables, 256, 128 << 10, 45 << 10});
