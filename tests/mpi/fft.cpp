@@ -5,9 +5,11 @@
 #include <complex>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <iterator>
 #include <limits>
 #include <random>
+#include <string>
 #include <type_traits>
 #include <vector>
 
@@ -165,6 +167,33 @@ TEST_CASE("Every stage shares out each element once, and every axis is transform
   }
 }
 
+TEST_CASE("A transform takes any length and size of piece, or refuses it on every rank") {
+  if (rank_count() > 2) return;
+  FakeDriver fake;
+  const Gpu gpu(fake);
+  fake.limit_memory(1U << 28U);
+  // Empty if the plan is made.
+  const auto refusal_of = [&](const std::function<DistributedFftOptions()>& options) -> std::string {
+    try {
+      const DistributedRealFft<float> fft(gpu.device, MPI_COMM_WORLD, options());
+    } catch (const Error& error) {
+      CHECK((error.kind() != ErrorKind::vulkan && error.kind() != ErrorKind::device_lost));
+      return error.what();
+    }
+    return {};
+  };
+  for (const std::uint64_t n : extremes) {
+    for (const Lengths& shape : {Lengths{n, 1}, Lengths{1, n}, Lengths{n, n}, Lengths{1, n, 1}, Lengths{n, n, n}}) {
+      const std::string message = refusal_of([&] { return DistributedFftOptions{Shape(shape.begin(), shape.end())}; });
+      CAPTURE(shape, message);
+      CHECK(message.empty() == (n == 1));
+      CHECK(summed_over_ranks(message.size()) == rank_count() * message.size());
+    }
+    const auto pieces = [&] { return DistributedFftOptions{.shape = {1, 1}, .exchange = {.piece_bytes = n}}; };
+    CHECK(refusal_of(pieces).find("16 to 1073741824") != std::string::npos);
+  }
+}
+
 TEST_CASE("One rank's mistake or failure in a transform is thrown on every rank") {
   FakeDriver fake;
   const Gpu gpu(fake);
@@ -181,7 +210,7 @@ TEST_CASE("One rank's mistake or failure in a transform is thrown on every rank"
   if (rank_count() != 2) return;
 
   CHECK(refuses([&] { plan({4, is_last_rank() ? 5 : 4}); }, invalid, {on_last_rank(), "{4, 5}", "{4, 4}"}));
-  CHECK(refuses([&] { plan({1U << 16U, 1U << 16U}); }, ErrorKind::unsupported, {"Use more ranks"}));
+  CHECK(refuses([&] { plan({1U << 17U, 1U << 16U}); }, ErrorKind::unsupported, {"Use more ranks"}));
   const DistributedFft<float> fft = plan({4, 4});
   const std::vector<std::complex<float>> ones(8, 1);
   const Buffer<std::complex<float>> a = gpu.queue.upload(ones);

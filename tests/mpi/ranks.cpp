@@ -1,8 +1,11 @@
 #include "mpi/ranks.hpp"
 
+#include <vector>
+
 #include <catch2/catch_session.hpp>
 #include <catch2/catch_test_macros.hpp>
 
+#include <scoria/detail/mpi/staging.hpp>
 #include <scoria/mpi/device_for_rank.hpp>
 
 #include "support/gpu.hpp"
@@ -25,6 +28,26 @@ TEST_CASE("A node's ranks take its best devices in turn") {
   CHECK(refuses([&] { return device_for_rank(instance, MPI_COMM_WORLD, {.name = is_last_rank() ? "none" : "card"}); },
                 ErrorKind::no_device, {on_last_rank(), "\"none\""}));
   CHECK(refuses([&] { return device_for_rank(instance, MPI_COMM_NULL); }, ErrorKind::invalid_argument, {"null"}));
+  for (const std::uint64_t index : extremes) {
+    const auto make = [&] { return device_for_rank(instance, MPI_COMM_WORLD, {.index = index}); };
+    if (index < 3) {
+      CHECK(make().has_extension(VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME));
+    } else {
+      CHECK(refuses(make, ErrorKind::no_device, {"on rank 0: "}));
+    }
+  }
+}
+
+TEST_CASE("A device that can import the host's memory copies straight into the message") {
+  for (const bool imports : {false, true}) {
+    const Gpu gpu(imports ? importing() : DeviceOptions{});
+    const detail::mpi::Staging staging(gpu.device, gpu.queue.family(), 16, Memory::readback);
+    const Buffer<std::byte> sent = gpu.queue.upload(std::vector(16, std::byte{7}));
+    gpu.queue.submit([&](Commands& cmd) { cmd.copy(sent, staging.buffer(16)); }).wait();
+    CHECK((staging.message()[15] == std::byte{7}) == imports);
+    staging.buffer_to_message(16);
+    CHECK(staging.message()[15] == std::byte{7});
+  }
 }
 
 }  // namespace

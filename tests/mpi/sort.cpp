@@ -7,7 +7,9 @@
 #include <numeric>
 #include <random>
 #include <span>
+#include <string>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include <catch2/catch_test_macros.hpp>
@@ -27,8 +29,9 @@ using namespace scoria::test;
 template <class Key>
 class SortProblem {
  public:
-  SortProblem(const std::vector<std::size_t>& counts, const std::function<Key(std::size_t)>& key_of)
-      : count_(counts[own_rank()]) {
+  SortProblem(const std::vector<std::size_t>& counts, const std::function<Key(std::size_t)>& key_of,
+              Order wanted = Order::ascending)
+      : order(wanted), count_(counts[own_rank()]) {
     for (std::size_t rank = 0; rank < rank_count(); ++rank) {
       if (rank == own_rank()) first_ = all_.size();
       for (std::size_t i = 0; i < counts[rank]; ++i) all_.push_back(key_of(all_.size()));
@@ -36,13 +39,14 @@ class SortProblem {
   }
 
   [[nodiscard]] std::vector<std::uint32_t> values(bool sorted) const {
-    std::vector<std::uint32_t> order(all_.size());
-    std::iota(order.begin(), order.end(), 0U);
+    std::vector<std::uint32_t> places(all_.size());
+    std::iota(places.begin(), places.end(), 0U);
     const auto is_before = [&](std::uint32_t a, std::uint32_t b) {
+      if (order == Order::descending) std::swap(a, b);
       return all_[a] < all_[b] || (std::isnan(all_[b]) && !std::isnan(all_[a]));
     };
-    if (sorted) std::stable_sort(order.begin(), order.end(), is_before);
-    return {order.data() + first_, order.data() + first_ + count_};
+    if (sorted) std::stable_sort(places.begin(), places.end(), is_before);
+    return {places.data() + first_, places.data() + first_ + count_};
   }
 
   [[nodiscard]] std::vector<Key> keys(bool sorted) const {
@@ -50,6 +54,8 @@ class SortProblem {
     for (const std::uint32_t place : values(sorted)) own.push_back(all_[place]);
     return own;
   }
+
+  Order order;
 
  private:
   std::vector<Key> all_;
@@ -66,10 +72,10 @@ template <class Key, class Value>
 void check_sort(const Queue& queue, const DistributedSort<Key, Value>& sort, const SortProblem<Key>& problem) {
   const Buffer<Key> keys = problem.keys(false).empty() ? Buffer<Key>() : queue.upload(problem.keys(false));
   if constexpr (std::is_void_v<Value>) {
-    sort(queue, keys);
+    sort(queue, keys, {.order = problem.order});
   } else {
     const Buffer<Value> values = queue.upload(problem.values(false));
-    sort(queue, keys, values);
+    sort(queue, keys, values, {.order = problem.order});
     CHECK(queue.download(values) == problem.values(true));
   }
   CHECK(have_same_bits(queue.download(keys), problem.keys(true)));
@@ -102,7 +108,7 @@ TEST_CASE("Pairs are sorted stably across ranks, and each rank keeps its count")
   for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
     for (const std::size_t share : {kind, (kind + 2) % shares.size()}) {
       CAPTURE(kind, share);
-      check_sort(gpu.queue, sort, {shares[share], kinds[kind]});
+      check_sort(gpu.queue, sort, {shares[share], kinds[kind], share == kind ? Order::ascending : Order::descending});
     }
   }
 }
@@ -110,11 +116,12 @@ TEST_CASE("Pairs are sorted stably across ranks, and each rank keeps its count")
 // Each type of key is slow to compile, so each gets one run.
 TEST_CASE("Floats and signed keys are split in the sort's order") {
   if (rank_count() != 2 && rank_count() != 3) return;
-  const Gpu gpu;
+  const Gpu gpu(importing());
   if (rank_count() == 2) {
-    const DistributedSort<std::int32_t> sort(gpu.device, MPI_COMM_WORLD);
+    const DistributedSort<std::int32_t> sort(gpu.device, MPI_COMM_WORLD, {.piece_bytes = 16});
     for (const auto& counts : shares_to_try()) {
-      check_sort(gpu.queue, sort, {counts, drawn_from<std::int32_t>({INT32_MIN, -300, -1, 0, 5, INT32_MAX})});
+      for (const Order order : {Order::ascending, Order::descending})
+        check_sort(gpu.queue, sort, {counts, drawn_from<std::int32_t>({INT32_MIN, -300, -1, 0, 5, INT32_MAX}), order});
     }
     return;
   }
@@ -125,7 +132,10 @@ TEST_CASE("Floats and signed keys are split in the sort's order") {
       {std::bit_cast<float>(0xFFC00001U), std::bit_cast<float>(0x7FC00002U), -infinity},
   };
   const DistributedSort<float> sort(gpu.device, MPI_COMM_WORLD);
-  for (const auto& kind : kinds) check_sort(gpu.queue, sort, {shares_to_try()[1], drawn_from(kind)});
+  for (const auto& kind : kinds) {
+    for (const Order order : {Order::ascending, Order::descending})
+      check_sort(gpu.queue, sort, {shares_to_try()[1], drawn_from(kind), order});
+  }
 }
 
 TEST_CASE("One rank's mistake or failure in a sort is thrown on every rank") {
@@ -134,6 +144,10 @@ TEST_CASE("One rank's mistake or failure in a sort is thrown on every rank") {
   using Sort = DistributedSort<std::uint64_t, std::uint32_t>;
   CHECK(refuses([&] { Sort(gpu.device, MPI_COMM_WORLD, {.piece_bytes = 24}); }, ErrorKind::invalid_argument,
                 {"piece_bytes is 24"}));
+  for (const std::uint64_t bytes : extremes) {
+    CHECK(refuses([&] { Sort(gpu.device, MPI_COMM_WORLD, {.piece_bytes = bytes}); }, ErrorKind::invalid_argument,
+                  {"piece_bytes is " + std::to_string(bytes), "16 to 1073741824"}));
+  }
   if (rank_count() > 1) {
     const auto make = [&] {
       if (is_last_rank()) return static_cast<void>(DistributedSort<float>(gpu.device, MPI_COMM_WORLD));
@@ -148,6 +162,13 @@ TEST_CASE("One rank's mistake or failure in a sort is thrown on every rank") {
   const Buffer<std::uint32_t> values = gpu.queue.upload(problem.values(false));
   CHECK(refuses([&] { sort(gpu.queue, keys, values.subspan(is_last_rank() ? 1 : 0)); }, ErrorKind::invalid_argument,
                 {"DistributedSort", on_last_rank(), "199"}));
+  const Span<std::uint32_t> within_keys = keys.as<std::uint32_t>().subspan(200);
+  CHECK(refuses([&] { sort(gpu.queue, keys, is_last_rank() ? within_keys : values.span()); },
+                ErrorKind::invalid_argument, {on_last_rank(), "values overlaps keys"}));
+  if (rank_count() > 1) {
+    CHECK(refuses([&] { sort(gpu.queue, keys, values, {is_last_rank() ? Order::descending : Order::ascending}); },
+                  ErrorKind::invalid_argument, {on_last_rank(), "descending order, but rank 0 for ascending"}));
+  }
 
   // Fails each call of `function` in turn on the last rank, until the sort needs no more. Gives their number.
   const auto fail_each = [&](const char* function, const std::function<void()>& after_failure) {
@@ -173,7 +194,14 @@ TEST_CASE("One rank's mistake or failure in a sort is thrown on every rank") {
   };
   start_again();
   if (rank_count() <= 2) {
-    CHECK(fail_each("vkQueueSubmit", start_again) > (rank_count() - 1) * 15);
+    // Only the last submission writes the spans, and then the other rank's has run.
+    std::uint64_t changes = 0;
+    const auto count_change = [&] {
+      changes += gpu.queue.download(values) != problem.values(false) ? 1U : 0U;
+      start_again();
+    };
+    CHECK(fail_each("vkQueueSubmit", count_change) > (rank_count() - 1) * 15);
+    CHECK(changes == (is_last_rank() ? 0 : 1));
   } else {
     sort(gpu.queue, keys, values);
   }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include <scoria/detail/core/names.hpp>
 #include <scoria/detail/device/selection.hpp>
 #include <scoria/detail/mpi/communicator.hpp>
 #include <scoria/device/device.hpp>
@@ -13,7 +14,7 @@
 namespace scoria {
 
 /// Deals out a node's devices to its ranks in turn: those that fit `options` and are of the type that a Device would
-/// choose. Collective.
+/// choose. It also enables VK_EXT_external_memory_host if there is that, which saves exchanges two copies. Collective.
 [[nodiscard]] inline Device device_for_rank(const Instance& instance, MPI_Comm comm,
                                             const DeviceOptions& options = {}) {
   const detail::mpi::Communicator ranks("device_for_rank", comm);
@@ -33,7 +34,9 @@ namespace scoria {
     // Vulkan does not promise two processes the same order.
     std::stable_sort(fitting.begin(), fitting.end(),
                      [](const PhysicalDevice& a, const PhysicalDevice& b) { return a.info().uuid < b.info().uuid; });
-    device.emplace(fitting[turn % fitting.size()], options);
+    DeviceOptions importing = options;
+    detail::add_once(importing.optional_extensions, VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME);
+    device.emplace(fitting[turn % fitting.size()], importing);
   });
   return device.value();
 }

@@ -9,9 +9,11 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-#include <scoria/detail/mpi/reshape.hpp>
+#include <scoria/detail/mpi/exchange.hpp>
+#include <scoria/detail/mpi/packing.hpp>
 #include <scoria/fft/transforms.hpp>
 #include <scoria/mpi/fft_options.hpp>
 
@@ -57,41 +59,61 @@ class FftPlan {
 
   void run(const Queue& queue, bool inverse, const ConstBytes& in, const Bytes& out) const {
     ranks_.expect_same(inverse ? "the inverse transform" : "the forward transform");
-    std::vector<CommandList> lists;
-    std::vector<Traffic> exchanges;
+    Schedule schedule;
     ranks_.together([&] {
       check(queue, inverse, in, out);
-      ConstBytes source = in;
-      for (std::size_t step = 0; step < stages_.size(); ++step) {
-        const std::size_t stage = inverse ? stages_.size() - 1 - step : step;
-        const bool is_last = step + 1 == stages_.size();
-        const Bytes target = is_last ? out : work(stage);
-        lists.push_back(queue.record([&](Commands& cmd) {
-          if (transforms_[stage]) transforms_[stage](cmd, inverse, source, target);
-        }));
-        if (is_last) break;
-        const std::size_t next = inverse ? stage - 1 : stage + 1;
-        // The spectrum is as large as its stage's box, and can be transformed in place; a real signal is not.
-        const Bytes landing = next + 1 == stages_.size() ? out : work(next);
-        exchanges.push_back(
-            tools_->reshape.traffic(ranks_, spectrum_shape_, {stages_[stage], target}, {stages_[next], landing}));
-        source = landing;
-      }
+      schedule = record(queue, inverse, in, out);
     });
-    for (std::size_t step = 0; step < exchanges.size(); ++step) {
-      ranks_.together([&] { queue.submit(lists[step]); });
-      Exchange::run(ranks_, queue, tools_->staging, exchanges[step]);
+    for (std::size_t step = 0; step < schedule.exchanges.size(); ++step) {
+      ranks_.together([&] { queue.submit(schedule.lists[step]); });
+      tools_->exchange.run(ranks_, queue, schedule.exchanges[step]);
     }
-    ranks_.together([&] { queue.submit(lists.back()).wait(); });
+    ranks_.together([&] { queue.submit(schedule.lists.back()).wait(); });
   }
 
  private:
   struct Tools {
-    Reshape reshape;
-    Staging staging;
-    /// Stages take them in turn.
+    Exchange exchange;
+    Packer packer;
+    /// Each transform, packing and exchange goes from one to the other.
     std::array<Buffer<std::byte>, 2> work;
   };
+
+  /// A list for each stage, and the exchanges between them.
+  struct Schedule {
+    std::vector<CommandList> lists;
+    std::vector<Traffic> exchanges;
+  };
+
+  [[nodiscard]] Schedule record(const Queue& queue, bool inverse, const ConstBytes& in, const Bytes& out) const {
+    Schedule schedule;
+    Bytes held = tools_->work[0];
+    Bytes spare = tools_->work[1];
+    const auto stage_at = [&](std::size_t step) { return inverse ? stages_.size() - 1 - step : step; };
+    const auto parts = [&](std::size_t step, std::size_t other) {
+      return BoxParts(ranks_, spectrum_shape_, stages_[stage_at(step)], stages_[stage_at(other)]);
+    };
+    const auto repack = [&](Commands& cmd, Packer::Way way, const BoxParts& box) {
+      if (box.is_packed()) return;
+      tools_->packer.record(cmd, way, box, held, spare);
+      std::swap(held, spare);
+    };
+    for (std::size_t step = 0; step < stages_.size(); ++step) {
+      const bool is_last = step + 1 == stages_.size();
+      schedule.lists.push_back(queue.record([&](Commands& cmd) {
+        if (step != 0) repack(cmd, Packer::Way::unpack, parts(step, step - 1));
+        if (const LocalFft& transform = transforms_[stage_at(step)])
+          transform(cmd, inverse, step == 0 ? in : ConstBytes(held), is_last ? out : spare);
+        std::swap(held, spare);
+        if (!is_last) repack(cmd, Packer::Way::pack, parts(step, step + 1));
+      }));
+      if (is_last) break;
+      schedule.exchanges.push_back(
+          {ranks_, {{held, spare, kind_.spectrum_bytes}}, parts(step, step + 1).counts, parts(step + 1, step).counts});
+      std::swap(held, spare);
+    }
+    return schedule;
+  }
 
   [[nodiscard]] std::string describe(const DistributedFftOptions& options) const {
     std::string lengths;
@@ -116,18 +138,18 @@ class FftPlan {
     signal_box_ = stages_.front().box(shape_, ranks_.rank());
     spectrum_box_ = stages_.back().box(spectrum_shape_, ranks_.rank());
 
-    std::array<std::size_t, 2> work_bytes{};
+    std::size_t work_bytes = 0;
     for (std::size_t stage = 0; stage < stages_.size() && stages_.size() > 1; ++stage) {
       const std::size_t held = stages_[stage].box(spectrum_shape_, ranks_.rank()).size() * kind_.spectrum_bytes;
-      if (held / 4 > UINT32_MAX) {
-        fail(ErrorKind::unsupported, "its part takes ", held, " bytes; the limit is below 16 GiB. Use more ranks.");
-      }
-      work_bytes[stage % 2] = (std::max)(work_bytes[stage % 2], held);
+      work_bytes = (std::max)(work_bytes, held);
+    }
+    if (work_bytes / Packer::unit_bytes > UINT32_MAX) {
+      fail(ErrorKind::unsupported, "its part takes ", work_bytes, " bytes; the limit is below 32 GiB. Use more ranks.");
     }
     const BufferOptions named{.name = "transform's work array"};
-    tools_ = std::make_unique<Tools>(Tools{{device, kind_.spectrum_bytes},
-                                           {device, options.exchange},
-                                           {{{device, work_bytes[0], named}, {device, work_bytes[1], named}}}});
+    tools_ = std::make_unique<Tools>(Tools{{device, options.exchange},
+                                           {device, kind_.spectrum_bytes},
+                                           {{{device, work_bytes, named}, {device, work_bytes, named}}}});
 
     transforms_.resize(stages_.size());
     for (std::size_t stage = 0; stage < stages_.size(); ++stage) {
@@ -141,13 +163,11 @@ class FftPlan {
     }
   }
 
-  [[nodiscard]] Bytes work(std::size_t stage) const { return tools_->work[stage % 2]; }
-
   void check(const Queue& queue, bool inverse, const ConstBytes& in, const Bytes& out) const {
     const Call::Operand signal{"the signal", inverse ? out.bytes() : in.bytes()};
     const Call::Operand spectrum{"the spectrum", inverse ? in.bytes() : out.bytes()};
     static_cast<void>(queue.record([&](Commands& cmd) {
-      const Call call(inverse ? "inverse" : "forward", tools_->reshape.device(), cmd);
+      const Call call(inverse ? "inverse" : "forward", tools_->packer.device(), cmd);
       call.expect_room(signal.name, signal.range.size / kind_.signal_bytes, signal_box_.size(), "see signal_box");
       call.expect_room(spectrum.name, spectrum.range.size / kind_.spectrum_bytes, spectrum_box_.size(),
                        "see spectrum_box");

@@ -1,146 +1,137 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <type_traits>
+#include <optional>
+#include <utility>
 #include <vector>
 
-#include <scoria/algorithm/search.hpp>
 #include <scoria/detail/mpi/exchange.hpp>
 #include <scoria/detail/mpi/splitters.hpp>
-#include <scoria/sort/radix_sort.hpp>
+#include <scoria/detail/sort/untyped_sort.hpp>
+#include <scoria/sort/merge.hpp>
 
 namespace scoria::detail::mpi {
 
-/// The keys or the values of a sort, and the room for those that this rank is given.
-struct SortColumn {
-  Bytes sorted;
-  Bytes received;
-  std::size_t element_bytes = 0;
-};
-
-/// Each rank's share lands behind those of the lower ranks, which keeps equal keys in order.
-[[nodiscard]] inline Traffic sort_traffic(const Communicator& ranks, const std::vector<SortColumn>& columns,
-                                          const Communicator::Counts& sent, const Communicator::Counts& received) {
-  const auto split = [](const Bytes& all, const Communicator::Counts& counts, std::size_t element_bytes) {
-    std::vector<Bytes> parts;
-    std::size_t at = 0;
-    for (const std::uint64_t count : counts) {
-      parts.push_back(all.subspan(at, static_cast<std::size_t>(count) * element_bytes));
-      at += parts.back().size();
-    }
-    return parts;
-  };
-  std::vector<std::vector<Bytes>> sources;
-  std::vector<std::vector<Bytes>> targets;
-  for (const SortColumn& column : columns) {
-    sources.push_back(split(column.sorted, sent, column.element_bytes));
-    targets.push_back(split(column.received, received, column.element_bytes));
-  }
-
-  Traffic traffic;
-  for (std::size_t shift = 1; shift < ranks.size(); ++shift) {
-    const std::size_t to = receiver_at(ranks, shift);
-    const std::size_t from = sender_at(ranks, shift);
-    for (std::size_t column = 0; column < columns.size(); ++column) {
-      const Bytes& source = sources[column][to];
-      const Bytes& target = targets[column][from];
-      traffic.sends.push_back({to, source.size(), [source](Commands& cmd, std::size_t at, const Bytes& piece) {
-                                 cmd.copy(source.subspan(at, piece.size()), piece);
-                               }});
-      traffic.receives.push_back({from, target.size(), [target](Commands& cmd, std::size_t at, const Bytes& piece) {
-                                    cmd.copy(piece, target.subspan(at, piece.size()));
-                                  }});
-    }
-  }
-  traffic.keep = [sources, targets, own = ranks.rank()](Commands& cmd) {
-    for (std::size_t column = 0; column < sources.size(); ++column)
-      cmd.copy(sources[column][own], targets[column][own]);
-  };
-  return traffic;
-}
-
-/// Sorts in place, exchanges into a copy, and sorts that back. So the caller's spans hold the caller's pairs until
-/// every rank has all that it needs.
-template <Number Key, SortValue Value>
+/// Sorts into a copy, exchanges that into the sort's scratch, and merges what arrived. Only the last merge writes the
+/// caller's spans.
 class SortPlan {
-  static constexpr bool has_values = !std::is_void_v<Value>;
-  using Item = ValueOrNone<Value>;
+  using Columns = SortColumns<std::byte>;
 
  public:
-  SortPlan(const Device& device, MPI_Comm comm, const ExchangeOptions& options)
-      : ranks_("DistributedSort", comm), device_(device) {
-    const SortTypes types = sort_types<Key, Value>();
-    const char* kind = std::floating_point<Key> ? "floating" : std::is_signed_v<Key> ? "signed" : "unsigned";
-    ranks_.expect_same(concat("a sort of ", kind, " keys of ", types.key_bytes, " bytes with values of ",
-                              types.value_bytes, ", in pieces of ", options.piece_bytes));
+  SortPlan(const Device& device, MPI_Comm comm, NumberType key, std::uint32_t value_bytes,
+           const ExchangeOptions& options)
+      : ranks_("DistributedSort", comm), device_(device), types_{key.bytes, key.kind, value_bytes} {
+    const char* kind = key.kind == ScalarKind::floating           ? "floating"
+                       : key.kind == ScalarKind::unsigned_integer ? "unsigned"
+                                                                  : "signed";
+    ranks_.expect_same(concat("a sort of ", kind, " keys of ", key.bytes, " bytes with values of ", value_bytes,
+                              ", in pieces of ", options.piece_bytes));
     ranks_.together([&] {
-      tools_ = std::make_unique<Tools>(Tools{RadixSort<Key, Value>(device), Search<Key>(device), {device, options}});
+      tools_ = std::make_unique<Tools>(Tools{{device, options},
+                                             {device, types_, std::nullopt},
+                                             {device, key, value_bytes, std::nullopt},
+                                             {ranks_, device, key}});
     });
   }
 
-  void run(const Queue& queue, const Span<Key>& keys, const Span<Item>& values) const {
-    std::unique_ptr<Prepared> call;
-    ranks_.together([&] { call = prepare(queue, keys, values); });
-    if (call->splitters) {
-      ranks_.together([&] { queue.submit(call->lists.front()); });
-      const Communicator::Counts sent = call->splitters->shares();
+  void run(const Queue& queue, const Columns& data, Order order) const {
+    ranks_.expect_same(order == Order::descending ? "descending order" : "ascending order");
+    Rooms rooms;
+    std::optional<CommandList> list;
+    ranks_.together([&] {
+      list = queue.record([&](Commands& cmd) {
+        check(cmd, data);
+        rooms = rooms_for(data);
+        tools_->sort.record(cmd, {{data.keys, data.values}, rooms.sorted}, nullptr,
+                            {.order = order, .scratch = rooms.scratch});
+      });
+    });
+    if (ranks_.size() > 1) {
+      ranks_.together([&] { queue.submit(list.value()); });
+      const Communicator::Counts sent = tools_->splitters.shares(queue, rooms.sorted.keys, order);
       const Communicator::Counts received = ranks_.transpose(sent);
-      Traffic traffic;
-      ranks_.together([&] { traffic = sort_traffic(ranks_, call->columns, sent, received); });
-      Exchange::run(ranks_, queue, tools_->staging, traffic);
+      std::optional<Traffic> traffic;
+      ranks_.together([&] {
+        traffic = Traffic(ranks_,
+                          {{rooms.sorted.keys, rooms.received.keys, types_.key_bytes},
+                           {rooms.sorted.values, rooms.received.values, types_.value_bytes}},
+                          sent, received);
+        list = queue.record([&](Commands& cmd) { merge(cmd, received, rooms.received, rooms.sorted, data, order); });
+      });
+      tools_->exchange.run(ranks_, queue, traffic.value());
     }
-    ranks_.together([&] { queue.submit(call->lists.back()).wait(); });
+    ranks_.together([&] { queue.submit(list.value()).wait(); });
   }
 
  private:
   struct Tools {
-    RadixSort<Key, Value> sort;
-    Search<Key> search;
-    Staging staging;
+    Exchange exchange;
+    UntypedSort sort;
+    UntypedMerge merge;
+    Splitters splitters;
   };
 
-  /// A call's memory and commands. One rank alone has only the first list.
-  struct Prepared {
-    std::vector<CommandList> lists;
-    std::vector<SortColumn> columns;
-    std::unique_ptr<Splitters<Key>> splitters;
+  /// A call's memory. One rank alone sorts in place.
+  struct Rooms {
+    Bytes scratch;
+    Columns sorted;
+    Columns received;
   };
 
-  /// Everything that can refuse the arguments or run out of memory.
-  [[nodiscard]] std::unique_ptr<Prepared> prepare(const Queue& queue, const Span<Key>& keys,
-                                                  const Span<Item>& values) const {
-    const RadixSort<Key, Value>& sort = tools_->sort;
-    const Buffer<std::byte> scratch(device_, sort.scratch_bytes(keys.size()), {.name = "sort scratch"});
-    const auto sort_from = [&](const Span<Key>& from_keys, const Span<Item>& from_values) {
-      return queue.record([&](Commands& cmd) {
-        cmd.check_computes("the sort", device_);
-        cmd.check_usable("sending keys", keys.bytes(), VK_BUFFER_USAGE_TRANSFER_SRC_BIT);
-        cmd.check_usable("sending values", values.bytes(), VK_BUFFER_USAGE_TRANSFER_SRC_BIT);
-        if (keys.empty() && values.empty()) return;
-        if constexpr (has_values) {
-          sort.sort_copy(cmd, from_keys, from_values, keys, values, {.scratch = scratch});
-        } else {
-          sort.sort_copy(cmd, from_keys, keys, {.scratch = scratch});
-        }
-      });
+  [[nodiscard]] std::size_t count_of(const Columns& data) const noexcept { return data.keys.size() / types_.key_bytes; }
+
+  [[nodiscard]] Columns part_of(const Columns& all, std::size_t first, std::size_t count) const {
+    return {all.keys.subspan(first * types_.key_bytes, count * types_.key_bytes),
+            all.values.subspan(first * types_.value_bytes, count * types_.value_bytes)};
+  }
+
+  void check(Commands& cmd, const Columns& data) const {
+    const Call call("the sort", device_, cmd);
+    if (types_.value_bytes != 0)
+      call.expect_size("values", data.values.size() / types_.value_bytes, count_of(data), "one for each key");
+    call.expect_usable({}, {{"keys", data.keys.bytes()}, {"values", data.values.bytes()}});
+  }
+
+  [[nodiscard]] Rooms rooms_for(const Columns& data) const {
+    const std::uint64_t scratch_bytes = tools_->sort.scratch_bytes(count_of(data), nullptr, false);
+    const auto room = [&](std::uint64_t bytes, const char* name) {
+      return Buffer<std::byte>(device_, bytes, {.name = name}).span();
     };
-    auto call = std::make_unique<Prepared>();
-    call->lists.push_back(sort_from(keys, values));
-    if (ranks_.size() == 1) return call;
+    if (ranks_.size() == 1) return {room(scratch_bytes, "sort scratch"), data, {}};
+    const auto values_at = static_cast<std::size_t>(round_up(data.keys.size(), 256));
+    const std::uint64_t copy_bytes = values_at + data.values.size();
+    const auto columns_in = [&](const Bytes& bytes) {
+      return Columns{bytes.subspan(0, data.keys.size()), bytes.subspan(values_at, data.values.size())};
+    };
+    const Bytes scratch = room((std::max)(scratch_bytes, copy_bytes), "sort scratch");
+    return {scratch, columns_in(room(copy_bytes, "sorted copy")), columns_in(scratch)};
+  }
 
-    const Buffer<Key> new_keys(device_, keys.size(), {.name = "received keys"});
-    const Buffer<Item> new_values(device_, values.size(), {.name = "received values"});
-    call->lists.push_back(sort_from(new_keys, new_values));
-    call->columns.push_back({bytes_of(keys), bytes_of(new_keys.span()), sizeof(Key)});
-    if (has_values) call->columns.push_back({bytes_of(values), bytes_of(new_values.span()), sizeof(Item)});
-    call->splitters = std::make_unique<Splitters<Key>>(ranks_, queue, tools_->search, keys);
-    return call;
+  /// Neighbouring runs are merged in pairs, which keeps equal keys in the order of their ranks.
+  void merge(Commands& cmd, Communicator::Counts runs, Columns from, Columns spare, const Columns& result,
+             Order order) const {
+    std::erase(runs, 0);
+    for (bool is_last = false; !is_last; std::swap(from, spare)) {
+      is_last = runs.size() <= 2;
+      if (runs.size() % 2 != 0) runs.push_back(0);
+      Communicator::Counts merged;
+      for (std::size_t run = 0, at = 0; run < runs.size(); run += 2, at += merged.back()) {
+        merged.push_back(runs[run] + runs[run + 1]);
+        const Columns a = part_of(from, at, runs[run]);
+        const Columns b = part_of(from, at + runs[run], runs[run + 1]);
+        const Columns to = part_of(is_last ? result : spare, at, merged.back());
+        tools_->merge.record(cmd, {a.keys, a.values}, {b.keys, b.values}, to.keys, to.values, {.order = order});
+      }
+      runs = std::move(merged);
+    }
   }
 
   Communicator ranks_;
   Device device_;
+  SortTypes types_;
   std::unique_ptr<Tools> tools_;
 };
 

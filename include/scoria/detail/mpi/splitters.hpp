@@ -2,123 +2,115 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
-#include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <numeric>
-#include <type_traits>
 #include <vector>
 
-#include <scoria/algorithm/search.hpp>
 #include <scoria/command/queue.hpp>
+#include <scoria/detail/algorithm/tile_kernel.hpp>
 #include <scoria/detail/mpi/communicator.hpp>
+#include <scoria/detail/mpi/generated/count_before.hpp>
 #include <scoria/memory/mapping.hpp>
+#include <scoria/sort/options.hpp>
 
 namespace scoria::detail::mpi {
 
-template <Number Key>
-using KeyBits = std::conditional_t<sizeof(Key) == 8, std::uint64_t, std::uint32_t>;
-
-/// Numbers all keys so that a higher `ordinal` never gives a lower key.
-template <Number Key>
-[[nodiscard]] Key key_at(KeyBits<Key> ordinal) noexcept {
-  constexpr KeyBits<Key> sign = KeyBits<Key>{1} << (8 * sizeof(Key) - 1);
-  if constexpr (std::floating_point<Key>) {
-    // What lies below -infinity are NaNs, which sort last.
-    constexpr auto lowest = std::bit_cast<KeyBits<Key>>(-std::numeric_limits<Key>::infinity());
-    return std::bit_cast<Key>(ordinal >= sign ? ordinal ^ sign : std::min<KeyBits<Key>>(~ordinal, lowest));
-  } else {
-    return std::bit_cast<Key>(std::is_signed_v<Key> ? ordinal ^ sign : ordinal);
-  }
-}
-
-/// Finds the key at each boundary between two ranks, one digit in each round: every rank counts its keys below each
+/// Finds the key at each boundary between two ranks, one digit in each round: every rank counts its keys before each
 /// candidate, and the counts are summed. Keys equal to a boundary's are then shared out in the order of their ranks.
-template <Number Key>
 class Splitters {
   using Counts = Communicator::Counts;
 
  public:
-  /// Takes all the device memory that `shares` needs. There must be at least two ranks.
-  Splitters(const Communicator& ranks, const Queue& queue, const Search<Key>& search, const Span<const Key>& sorted)
+  Splitters(const Communicator& ranks, const Device& device, NumberType key)
       : ranks_(ranks),
-        queue_(queue),
-        count_(sorted.size()),
-        boundaries_(ranks.size() - 1),
-        probes_(queue.device(), boundaries_ * digits, {.memory = Memory::upload, .name = "splitters"}),
-        positions_(queue.device(), probes_.size(), {.memory = Memory::readback, .name = "splitters' positions"}),
-        below_(queue.record([&](Commands& cmd) { search.lower_bound(cmd, sorted, probes_, positions_); })),
-        up_to_(queue.record([&](Commands& cmd) { search.upper_bound(cmd, sorted, probes_, positions_); })) {}
+        key_bytes_(key.bytes),
+        kernel_(device, spirv::count_before, tile_kernel("count before", {threads, 1}, key)),
+        probes_(device, (ranks.size() - 1) * digits, {.memory = Memory::upload, .name = "splitters"}),
+        counts_(device, probes_.size(), {.memory = Memory::readback, .name = "splitters' counts"}) {}
 
   /// How many of this rank's keys go to each rank. Collective.
-  [[nodiscard]] Counts shares() const {
-    Counts ends = ranks_.gather(count_);
-    std::partial_sum(ends.begin(), ends.end(), ends.begin());
-
-    // For each boundary, the highest ordinal with no more keys below it than belong below the boundary.
-    std::vector<KeyBits<Key>> ordinals(boundaries_);
-    Counts own_below(boundaries_);
-    Counts all_below(boundaries_);
-    for (std::size_t shift = 8 * sizeof(Key); shift != 0;) {
+  [[nodiscard]] Counts shares(const Queue& queue, const ConstBytes& sorted, Order order) const {
+    const std::size_t count = sorted.size() / key_bytes_;
+    const Counts counts = ranks_.gather(count);
+    std::vector<Boundary> boundaries;
+    for (std::uint64_t end = 0; boundaries.size() + 1 < ranks_.size();) {
+      end += counts[boundaries.size()];
+      boundaries.push_back({.wanted = end, .own_up_to = count});
+    }
+    const auto is_open = [](const Boundary& boundary) { return boundary.all_before != boundary.wanted; };
+    for (std::size_t shift = 8 * key_bytes_;
+         shift != 0 && std::any_of(boundaries.begin(), boundaries.end(), is_open);) {
       shift -= digit_bits;
-      const Counts own = count(below_, ordinals, shift, digits);
+      const Counts own = count_before(queue, sorted, order, boundaries, shift);
       const Counts all = ranks_.sum(own);
-      for (std::size_t boundary = 0; boundary < boundaries_; ++boundary) {
-        const std::uint64_t* row = &all[boundary * digits];
-        const auto digit = static_cast<std::size_t>(std::upper_bound(row + 1, row + digits, ends[boundary]) - row - 1);
-        ordinals[boundary] |= static_cast<KeyBits<Key>>(digit) << shift;
-        own_below[boundary] = own[boundary * digits + digit];
-        all_below[boundary] = row[digit];
-      }
+      for (std::size_t i = 0; i < boundaries.size(); ++i)
+        boundaries[i].narrow(&own[i * digits], &all[i * digits], shift);
     }
 
-    Counts equal = count(up_to_, ordinals, 0, 1);
-    for (std::size_t boundary = 0; boundary < boundaries_; ++boundary) equal[boundary] -= own_below[boundary];
+    Counts equal;
+    for (const Boundary& boundary : boundaries) equal.push_back(boundary.own_up_to - boundary.own_before);
     const Counts equal_so_far = ranks_.running_sum(equal);
-    Counts cuts(ranks_.size(), count_);
-    for (std::size_t boundary = 0; boundary < boundaries_; ++boundary) {
-      const std::uint64_t before = equal_so_far[boundary] - equal[boundary];
-      const std::uint64_t wanted = ends[boundary] - all_below[boundary];
-      cuts[boundary] = own_below[boundary] + std::clamp(wanted, before, equal_so_far[boundary]) - before;
+    Counts cuts(ranks_.size(), count);
+    for (std::size_t i = 0; i < boundaries.size(); ++i) {
+      const std::uint64_t earlier = equal_so_far[i] - equal[i];
+      const std::uint64_t missing = boundaries[i].wanted - boundaries[i].all_before;
+      cuts[i] = boundaries[i].own_before + std::clamp(missing, earlier, equal_so_far[i]) - earlier;
     }
     std::adjacent_difference(cuts.begin(), cuts.end(), cuts.begin());
     return cuts;
   }
 
  private:
+  static constexpr std::uint32_t threads = 64;
   static constexpr std::size_t digit_bits = 8;
   static constexpr std::size_t digits = std::size_t{1} << digit_bits;
 
-  /// What `search` finds for each ordinal with each of the first `tried` digits at `shift`.
-  [[nodiscard]] Counts count(const CommandList& search, const std::vector<KeyBits<Key>>& ordinals, std::size_t shift,
-                             std::size_t tried) const {
+  struct Boundary {
+    /// How many keys of all ranks belong before it.
+    std::uint64_t wanted = 0;
+    /// The known digits of the highest ordinal that has no more than that before it.
+    std::uint64_t ordinal = 0;
+    /// The keys before those that start with these digits, and this rank's up to the last of them.
+    std::uint64_t all_before = 0;
+    std::uint64_t own_before = 0;
+    std::uint64_t own_up_to = 0;
+
+    /// Given the keys before each value of the digit at `shift`.
+    void narrow(const std::uint64_t* own, const std::uint64_t* all, std::size_t shift) noexcept {
+      const auto digit = static_cast<std::size_t>(std::upper_bound(all + 1, all + digits, wanted) - all - 1);
+      ordinal |= std::uint64_t{digit} << shift;
+      all_before = all[digit];
+      own_before = own[digit];
+      if (digit + 1 < digits) own_up_to = own[digit + 1];
+    }
+  };
+
+  [[nodiscard]] Counts count_before(const Queue& queue, const ConstBytes& sorted, Order order,
+                                    const std::vector<Boundary>& boundaries, std::size_t shift) const {
     Counts found;
     ranks_.together([&] {
-      const std::size_t length = boundaries_ * tried;
       {
-        const Mapping<Key> probes(probes_.span());
-        for (std::size_t i = 0; i < length; ++i) {
-          probes[i] = key_at<Key>(ordinals[i / tried] | (static_cast<KeyBits<Key>>(i % tried) << shift));
-        }
+        const Mapping<std::uint64_t> probes(probes_.span());
+        for (std::size_t i = 0; i < probes.size(); ++i)
+          probes[i] = boundaries[i / digits].ordinal | std::uint64_t{i % digits} << shift;
         probes.flush();
       }
-      queue_.submit(search);
-      const Mapping<const std::uint32_t> positions(positions_.subspan(0, length));
-      found.assign(positions.begin(), positions.end());
+      queue.submit([&](Commands& cmd) {
+        kernel_(cmd, grid_for(queue.device(), probes_.size() / threads), reads(sorted), reads(probes_), writes(counts_),
+                sorted.size() / key_bytes_, probes_.size(), order == Order::descending ? ~0U : 0U);
+      });
+      const Mapping<const std::uint32_t> counts(counts_.span());
+      found.assign(counts.begin(), counts.end());
     });
     return found;
   }
 
   const Communicator& ranks_;
-  const Queue& queue_;
-  std::size_t count_;
-  std::size_t boundaries_;
-  Buffer<Key> probes_;
-  Buffer<std::uint32_t> positions_;
-  CommandList below_;
-  CommandList up_to_;
+  std::size_t key_bytes_;
+  Kernel kernel_;
+  Buffer<std::uint64_t> probes_;
+  Buffer<std::uint32_t> counts_;
 };
 
 }  // namespace scoria::detail::mpi
