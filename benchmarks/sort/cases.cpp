@@ -39,8 +39,10 @@ const Topic sort_topic([] {
   }
   add_case(case_of(keys_problem("u32", 26, u32, uniform), {Mode::host, Mode::plain}));
   add_case(case_of(keys_problem("u32", 28, u32, uniform)));
+  add_case(case_of(keys_problem("u32", 31, u32, uniform)));
   add_case(case_of(pairs_problem("pairs", 20, u32, uniform)));
   add_case(case_of(pairs_problem("pairs", 26, u32, uniform), {Mode::host, Mode::plain}));
+  add_case(case_of(pairs_problem("pairs", 30, u32, uniform)));
   add_case(case_of(keys_problem("u64", 26, u64, uniform)));
   add_case(case_of(pairs_problem("pairs64", 24, u64, uniform)));
   add_case(case_of(keys_problem("f32_normal", 26, f32, normal)));

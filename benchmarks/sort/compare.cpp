@@ -20,6 +20,9 @@ struct SharedSort {
 };
 
 SharedSort& shared_sort(Context& context, const Problem& problem) {
+  // Known before the host makes its copies: the device holds the input, the keys being sorted, and the scratch.
+  const std::size_t bytes = context.size(problem.count) * (problem.type.bytes() + (problem.has_values ? 4 : 0));
+  if (3 * bytes > context.device.info().local_memory()) throw Skipped("the device cannot hold three copies");
   return context.shared(problem.name, [&] { return SharedSort{Workload(sized(context, problem))}; });
 }
 

@@ -17,7 +17,7 @@ struct CubCall {
   /// The halves of the double buffers; the input is in the first. The values are null where there are none.
   std::array<void*, 2> keys{};
   std::array<std::uint32_t*, 2> values{};
-  int count = 0;
+  std::uint32_t count = 0;
   int end_bit = 0;
   const int* offsets = nullptr;
   int segments = 0;

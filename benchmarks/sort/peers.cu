@@ -40,7 +40,7 @@ Measurement sort(CubSort which, const SortJob& job) {
 
   CubCall call;
   call.type = job.type;
-  call.count = static_cast<int>(job.count);
+  call.count = static_cast<std::uint32_t>(job.count);
   call.end_bit = static_cast<int>(job.end_bit);
   call.offsets = offsets.data<int>();
   call.segments = static_cast<int>(job.segments);

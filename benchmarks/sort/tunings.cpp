@@ -64,11 +64,24 @@ void add_sweeps(const Problem& problem) {
   }
 }
 
+/// Both sides of `sweep_above`.
+void add_routes(Problem problem) {
+  problem.count = std::size_t{1} << 30U;
+  for (const bool sweeps : {true, false}) {
+    add_sweep(problem.name + (sweeps ? "/swept" : "/partitioned"), [=](Context& context) {
+      scoria::SortTuning tuning = tuning_for(context.device.info(), problem);
+      tuning.sweep_above = sweeps ? 0 : UINT32_MAX;
+      return beside_cub(context, problem, make_sorter(context.device, problem, tuning));
+    });
+  }
+}
+
 const Topic tunings_topic([] {
   add_case({.name = "sort.misjudged.26", .run = sort_misjudged, .also_in = {Mode::plain}});
   add_sweeps(uniform_problem("sort.u32.26", key_types::u32, false));
   add_sweeps(uniform_problem("sort.u64.26", key_types::u64, false));
   add_sweeps(uniform_problem("sort.pairs.26", key_types::u32, true));
+  add_routes(uniform_problem("sort.pairs.30", key_types::u32, true));
 });
 
 }  // namespace

@@ -27,8 +27,8 @@ std::uint32_t parse_capacity(const std::string& text) {
   std::uint32_t capacity = 0;
   const char* end = text.data() + text.size();
   const bool whole = std::from_chars(text.data(), end, capacity).ptr == end;
-  if (whole && capacity > 0 && capacity <= scoria::sort_limit) return capacity;
-  throw std::runtime_error("CAPACITY is \"" + text + "\". Give a number of keys from 1 to 2^30 - 1.");
+  if (whole && capacity > 0) return capacity;
+  throw std::runtime_error("CAPACITY is \"" + text + "\". Give a number of keys from 1 to 2^32 - 1.");
 }
 
 bool render(const scoria::Device& device, std::uint32_t capacity, const std::string& path) {

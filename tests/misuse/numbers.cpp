@@ -62,7 +62,7 @@ void use(const auto& /*result*/) {}
 struct Row {
   const char* name;
   /// For each of `extremes`: '+' if it works, '-' if it is refused, '~' if that depends on the device, and 'm' if
-  /// only the cap on memory stops it.
+  /// only the cap on memory stops it. '.' is not tried, since it compiles for too long.
   std::string expected;
   std::function<void(Size)> call;
 };
@@ -83,7 +83,7 @@ void check_rows(const std::vector<Row>& rows) {
   const MemoryCap cap;
   for (const Row& row : rows) {
     for (std::size_t i = 0; i < extremes.size(); ++i) {
-      if (row.expected[i] == 'm' && !cap.holds()) continue;
+      if (row.expected[i] == '.' || (row.expected[i] == 'm' && !cap.holds())) continue;
       std::string message;
       try {
         row.call(extremes[i]);
@@ -264,16 +264,16 @@ TEST_CASE("Dispatchers and their helpers take any number or refuse it") {
       {"Reduce::scratch_bytes", "+++---", [&](Size n) { use(reduce.scratch_bytes(n)); }},
       {"Reduce::scratch_bytes of rows", "+++---", [&](Size n) { use(reduce.scratch_bytes(n, rows)); }},
       {"ReduceByKey::scratch_bytes", "+++---", [&](Size n) { use(by_key.scratch_bytes(n)); }},
-      {"RadixSort::scratch_bytes", "++~---", [&](Size n) { use(sort.scratch_bytes(n)); }},
-      {"argsort_scratch_bytes", "++~---", [&](Size n) { use(sort.argsort_scratch_bytes(n)); }},
-      {"RadixSort::steps", "++~---", [&](Size n) { use(sort.steps(n)); }},
-      {"RadixSort::prepare", "++----", [&](Size n) { sort.prepare(n); }},
+      {"RadixSort::scratch_bytes", "+++---", [&](Size n) { use(sort.scratch_bytes(n)); }},
+      {"argsort_scratch_bytes", "+++---", [&](Size n) { use(sort.argsort_scratch_bytes(n)); }},
+      {"RadixSort::steps", "+++---", [&](Size n) { use(sort.steps(n)); }},
+      {"RadixSort::prepare", "++.---", [&](Size n) { sort.prepare(n); }},
       {"begin_bit", "++----", [&](Size n) { use(sort.steps(9, {.begin_bit = word(n)})); }},
       {"end_bit", "++----", [&](Size n) { use(sort.steps(9, {.end_bit = word(n)})); }},
-      {"SegmentedSort::scratch_bytes", "++~---", [&](Size n) { use(row_sort.scratch_bytes(n, rows)); }},
-      {"SegmentedSort::argsort_scratch_bytes", "++~---", [&](Size n) { use(row_sort.argsort_scratch_bytes(n, rows)); }},
-      {"SegmentedSort::steps", "++~---", [&](Size n) { use(row_sort.steps(n, rows)); }},
-      {"SegmentedSort::prepare", "++----", [&](Size n) { row_sort.prepare(n); }},
+      {"SegmentedSort::scratch_bytes", "+++---", [&](Size n) { use(row_sort.scratch_bytes(n, rows)); }},
+      {"SegmentedSort::argsort_scratch_bytes", "+++---", [&](Size n) { use(row_sort.argsort_scratch_bytes(n, rows)); }},
+      {"SegmentedSort::steps", "+++---", [&](Size n) { use(row_sort.steps(n, rows)); }},
+      {"SegmentedSort::prepare", "++.---", [&](Size n) { row_sort.prepare(n); }},
       {"a sort of no rows", "-++---", [&](Size n) { use(row_sort.steps(0, Segments::rows(n))); }},
       {"sort_tuning", "++++++", [&](Size n) { plan_sort(sort_tuning(device, n, n)); }},
       {"SortTuning::lanes", "------", tune_sort(&SortTuning::lanes)},
@@ -288,6 +288,7 @@ TEST_CASE("Dispatchers and their helpers take any number or refuse it") {
       {"SortTuning::merge_up_to", "++++++", tune_sort(&SortTuning::merge_up_to)},
       {"SortTuning::finish_from", "++++++", tune_sort(&SortTuning::finish_from)},
       {"SortTuning::sweep_up_to", "++++++", tune_sort(&SortTuning::sweep_up_to)},
+      {"SortTuning::sweep_above", "++++++", tune_sort(&SortTuning::sweep_above)},
       {"SortTuning::partition_groups", "-+++++", tune_sort(&SortTuning::partition_groups)},
       {"SortTuning::partition_batch", "-+----", tune_sort(&SortTuning::partition_batch)},
       {"SortTile::threads", "------", [&](Size n) { plan_sort({.histogram = {.threads = word(n)}}); }},
@@ -362,11 +363,11 @@ TEST_CASE("Top-k, histograms, merges, searches and random numbers take any numbe
   check_rows({
       {"TopK's k", "-+----", [&](Size n) { record([&](Commands& cmd) { top(cmd, four, n, value, index); }); }},
       {"TopK::scratch_bytes", "-+~---", [&](Size n) { use(top.scratch_bytes(n, 1)); }},
-      {"TopK::scratch_bytes of all", "++----", [&](Size n) { use(top.scratch_bytes(n, n)); }},
+      {"TopK::scratch_bytes of all", "+++---", [&](Size n) { use(top.scratch_bytes(n, n)); }},
       {"TopK::scratch_bytes of rows", "++~---", [&](Size n) { use(top.scratch_bytes(n, Segments::rows(1), 1)); }},
       {"TopK::scratch_bytes of segments", "++~---",
        [&](Size n) { use(top.scratch_bytes(4, Segments::offsets(four), n)); }},
-      {"TopK::prepare", "++----", [&](Size n) { top.prepare(n, n); }},
+      {"TopK::prepare", "++.---", [&](Size n) { top.prepare(n, n); }},
       {"TopKTuning::groups", "++++++",
        [&](Size n) { use(TopK<float>(device, TopKTuning{.groups = word(n)}).scratch_bytes(1 << 20, 1 << 12)); }},
       {"Histogram::scratch_bytes", "+++---", [&](Size n) { use(histogram.scratch_bytes(n)); }},

@@ -169,7 +169,7 @@ Course read_course(const SortKernels& kernels, const Request& request, std::span
 std::size_t first_size_with(const SortKernels& kernels, std::uint32_t passes) {
   const std::uint32_t tile = kernels.tuning().large_local.keys();
   std::size_t size = kernels.tuning().merge_up_to + std::size_t{1};
-  for (std::size_t step = sort_limit + 1; step != 0; step /= 2) {
+  for (std::size_t step = std::size_t{1} << 30U; step != 0; step /= 2) {
     if (passes_for(tile, static_cast<std::uint32_t>(size + step - 1)) < passes) size += step;
   }
   return size;

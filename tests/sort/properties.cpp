@@ -10,6 +10,7 @@
 
 #include "sort/trial.hpp"
 #include "support/gpu.hpp"
+#include "support/refusal.hpp"
 
 namespace {
 
@@ -45,6 +46,7 @@ class Trials {
     return first + first / 4 + 3;
   }
 
+  [[nodiscard]] const SortKernels& kernels() const { return kernels_; }
   [[nodiscard]] std::uint32_t tile() const { return kernels_.tuning().local.keys(); }
   [[nodiscard]] Trial draw(std::size_t size) { return draw_trial(kernels_.types(), size, random_); }
 
@@ -447,15 +449,31 @@ TEST_CASE("The fault in the atomics' order shows where no order is needed") {
   CHECK(gpu.queue.download(keys) == input);
 }
 
-TEST_CASE("The kernels for spans beyond 2 GiB sort") {
+TEST_CASE("Spans beyond 2 GiB, 2^31 keys and large plans take kernels of their own, which sort") {
+  using namespace detail::sort_layout;
   const Gpu gpu;
   const SortKernels usual(gpu.device, u64_pairs, small_tuning(gpu.device, SortPath::atomic_sweep));
-  CHECK(&usual.for_count(1U << 28U) == &usual);
-  CHECK(&usual.for_count((1U << 28U) + 1) != &usual);
-  Trials run(gpu, u32_pairs, SortPath::atomic_sweep, {.long_spans = true});
+  CHECK(usual.reach_for(1U << 28U, 1U << 31U) == reach_near);
+  CHECK(usual.reach_for((1U << 28U) + 1, 0) == reach_far);
+  CHECK(usual.reach_for(INT32_MAX, 0) == reach_far);
+  CHECK(usual.reach_for(1U << 31U, 0) == reach_huge);
+  CHECK(usual.reach_for(1000, (1U << 31U) + 1) == reach_huge);
+  const detail::SortPlan tiny_tiles(usual, {UINT32_MAX}, 64, true, false);
+  CHECK(refuses([&] { tiny_tiles.check_reach(); }, ErrorKind::unsupported, {"larger tiles", "17179869184"}));
+
+  // The huge ones also have all the code of the far ones.
+  Trials run(gpu, u32_pairs, SortPath::atomic_sweep, {.reach_limit = 100});
   for (const Form form : forms) {
     CHECK(run({.size = run.size_for(3), .spread = Spread::zipf, .form = form}).passes == 3);
     CHECK(run({.size = 1000, .form = form, .end_bit = 8}).sweeps == 1);
+    CHECK(run({.size = 2 * run.tile() - 5, .form = form}).merges == 1);
+  }
+  run.offsets(4);
+  CHECK(run.total.packed_segments > 0);
+  using enum detail::SortKernel;
+  for (const auto kernel : {merge, histogram, sweep, split, partition, windows, finish, small_segments}) {
+    CHECK(run.kernels().with_reach(reach_huge).is_compiled(kernel));
+    CHECK(!run.kernels().is_compiled(kernel));
   }
 }
 

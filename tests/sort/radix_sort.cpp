@@ -250,7 +250,7 @@ TEST_CASE("After prepare, recording compiles nothing") {
   whole.prepare(most);
   whole.prepare(0);
   CHECK(pipelines() == prepared);
-  CHECK(refuses([&] { whole.prepare(sort_limit + 1); }, ErrorKind::invalid_argument, {"1073741823"}));
+  CHECK(refuses([&] { whole.prepare(sort_limit + 1); }, ErrorKind::invalid_argument, {"4294967295"}));
 }
 
 struct CommandCounter : Observer {

@@ -3,8 +3,6 @@
 //
 //   SCORIA_SOAK_SECONDS  how long it goes on (55)
 //   SCORIA_SOAK_KEYS     the keys of its largest sorts (2^24 + 3); the random ones have up to a quarter of that
-//
-// "[huge]" is a few sorts of up to 10^9 keys, which neither variable bounds.
 #include <algorithm>
 #include <chrono>
 #include <cstdint>
@@ -125,34 +123,6 @@ TEST_CASE("Soak: random sorts until the time is up", "[.soak]") {
     soak(queue, kernels, pairs, start + time * until / 100, random);
     begin = until;
   }
-}
-
-/// A permutation of 0 to `count` - 1 in, times `step`, so the answer is known.
-template <class Key>
-void sort_known(std::size_t count, Key step, std::size_t (*key_at)(std::size_t index, std::size_t count)) {
-  const Device device{Instance()};
-  const Queue queue(device);
-  std::vector<Key> host(count);
-  for (std::size_t i = 0; i < count; ++i) host[i] = static_cast<Key>(key_at(i, count) * step);
-  const Buffer<Key> keys = queue.upload(host);
-  const RadixSort<Key> sort(device);
-  queue.submit([&](Commands& cmd) { sort(cmd, keys); });
-  queue.download(keys, host);
-  std::size_t wrong = 0;
-  for (std::size_t i = 0; i < count; ++i) wrong += host[i] != i * step ? 1 : 0;
-  CHECK(wrong == 0);
-}
-
-std::size_t reversed(std::size_t index, std::size_t count) { return count - 1 - index; }
-std::size_t shuffled(std::size_t index, std::size_t count) { return index * 618'033'989 % count; }
-
-TEST_CASE("Huge: 2^29 + 1 reversed keys", "[.huge]") { sort_known((std::size_t{1} << 29U) + 1, 1U, reversed); }
-
-TEST_CASE("Huge: a billion shuffled keys", "[.huge]") { sort_known(1'000'000'000, 1U, shuffled); }
-
-TEST_CASE("Huge: keys all over the range, up to and past 2 GiB", "[.huge]") {
-  for (const std::uint32_t step : {128U, 16U, 8U}) sort_known((std::size_t{1} << 32U) / step, step, shuffled);
-  sort_known((std::size_t{1} << 28U) + 1, std::uint64_t{1} << 35U, shuffled);
 }
 
 }  // namespace

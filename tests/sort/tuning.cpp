@@ -176,8 +176,9 @@ void check_scratch(const Device& device) {
   CAPTURE(key);
   const DeviceInfo& info = device.info();
   const bool little_shared = info.limits.maxComputeSharedMemorySize <= 16384;
-  const std::uint64_t extra = std::max<std::uint64_t>(sizeof(Key), 4) * (little_shared ? 2 : 1);
-  const std::uint64_t for_segments = info.type == DeviceType::cpu ? 480 : 3 * extra;
+  const std::uint64_t usual = std::max<std::uint64_t>(sizeof(Key), 4);
+  const std::uint64_t extra = usual * (little_shared ? 3 : 1);
+  const std::uint64_t for_segments = info.type == DeviceType::cpu ? 480 : usual * (little_shared ? 6 : 3);
   const RadixSort<Key> keys(device);
   const RadixSort<Key, double> pairs(device);
   check_scratch("sort", key + extra, [&](std::uint64_t count) { return keys.scratch_bytes(count); });
@@ -218,8 +219,8 @@ TEST_CASE("On this device scratch grows with the count, stays near one copy, and
   check_scratch<float>(device);
   check_scratch<std::uint64_t>(device);
   const RadixSort<std::uint32_t> sort(device);
-  for (const std::uint64_t count : {1ULL << 31U, (1ULL << 32U) - 43, (1ULL << 32U) + 5}) {
-    CHECK(refuses([&] { static_cast<void>(sort.scratch_bytes(count)); }, ErrorKind::invalid_argument, {"1073741823"}));
+  for (const std::uint64_t count : {1ULL << 32U, (1ULL << 32U) + 5}) {
+    CHECK(refuses([&] { static_cast<void>(sort.scratch_bytes(count)); }, ErrorKind::invalid_argument, {"4294967295"}));
   }
 }
 

@@ -36,8 +36,8 @@ struct SortOptions {
   Span<std::byte> scratch = {};
 };
 
-/// The most keys of one sort: the counts that tiles pass on have 30 bits.
-inline constexpr std::size_t sort_limit = (std::size_t{1} << 30U) - 1;
+/// The most keys of one sort.
+inline constexpr std::size_t sort_limit = UINT32_MAX;
 
 namespace detail {
 

@@ -64,25 +64,24 @@ class SortCall {
 
   /// Dispatches a kernel whose push constants are a `Sort` (shaders/data.glsl) and then `arguments`.
   template <class Size, class... Arguments>
-  void launch(SortKernel kernel, const Size& size, Touches touches, std::uint32_t row_length,
+  void launch(const Kernel& kernel, const Size& size, Touches touches, std::uint32_t row_length,
               const Arguments&... arguments) const {
     const Access moved = touches == Touches::all ? Access::read_write : Access::read;
     const auto keys = [](const ConstBytes& span, Access access) { return BufferAccess{span.bytes(), access}; };
     const auto values = [&](const ConstBytes& span, Access access) {
       return BufferAccess{touches == Touches::all ? span.bytes() : ByteRange{}, access};
     };
-    kernels_[kernel](cmd_, size, keys(data_.source.keys, Access::read), values(data_.source.values, Access::read),
-                     keys(data_.result.keys, moved), values(data_.result.values, moved), keys(spare_.keys, moved),
-                     values(spare_.values, moved), reads(options_.count), flip(), bits_.mask(), count_, row_length,
-                     arguments...);
+    kernel(cmd_, size, keys(data_.source.keys, Access::read), values(data_.source.values, Access::read),
+           keys(data_.result.keys, moved), values(data_.result.values, moved), keys(spare_.keys, moved),
+           values(spare_.values, moved), reads(options_.count), flip(), bits_.mask(), count_, row_length, arguments...);
   }
 
   /// The same with the segments' offsets for keys.
   template <class... Arguments>
-  void launch_on_offsets(SortKernel kernel, const Groups& size, const Arguments&... arguments) const {
+  void launch_on_offsets(const Kernel& kernel, const Groups& size, const Arguments&... arguments) const {
     const std::array<VkDeviceAddress, 6> unused{};
-    kernels_[kernel](cmd_, size, reads(offsets_), unused, std::uint64_t{0}, std::uint64_t{UINT32_MAX},
-                     static_cast<std::uint32_t>(offsets_.size()), 0U, arguments...);
+    kernel(cmd_, size, reads(offsets_), unused, std::uint64_t{0}, std::uint64_t{UINT32_MAX},
+           static_cast<std::uint32_t>(offsets_.size()), 0U, arguments...);
   }
 
  private:

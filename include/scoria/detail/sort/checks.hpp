@@ -1,6 +1,7 @@
 // What a sort refuses, before anything is recorded.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #include <scoria/algorithm/segments.hpp>
@@ -13,6 +14,16 @@ namespace scoria::detail {
 [[nodiscard]] inline std::uint32_t checked_sort_count(std::uint64_t count) {
   if (count > sort_limit) {
     fail(ErrorKind::invalid_argument, "A sort of ", count, " keys was asked for; the limit is ", sort_limit,
+         ". Sort in pieces.");
+  }
+  return static_cast<std::uint32_t>(count);
+}
+
+[[nodiscard]] inline std::uint32_t checked_segment_count(const Segments& segments, std::uint32_t keys) {
+  constexpr std::size_t most_by_offsets = std::size_t{1} << 31U;
+  const std::size_t count = segments.count_in(keys);
+  if (segments.row_length() == 0 && count > most_by_offsets) {
+    fail(ErrorKind::invalid_argument, "The offsets give ", count, " segments; the limit of a sort is ", most_by_offsets,
          ". Sort in pieces.");
   }
   return static_cast<std::uint32_t>(count);

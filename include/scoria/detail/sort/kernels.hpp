@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -67,15 +68,16 @@ struct SortFaults {
   std::uint32_t silent_tiles = 0;
   /// A sample shows only one key.
   bool blind_sample = false;
-  /// Every span is taken to be longer than 2 GiB.
-  bool long_spans = false;
+  /// Stands in for 2^31, the bytes and the keys at which one reach of the kernels (shaders/layout.glsl) ends.
+  std::uint64_t reach_limit = std::uint64_t{1} << 31U;
 };
 
 /// The kernels of a sort for one set of types, each compiled when it is first needed.
 class SortKernels {
  public:
-  SortKernels(const Device& device, SortTypes types, const SortTuning& tuning, SortFaults faults = {})
-      : device_(device), types_(types), tuning_(tuning), faults_(faults) {
+  SortKernels(const Device& device, SortTypes types, const SortTuning& tuning, SortFaults faults = {},
+              std::uint32_t reach = sort_layout::reach_near)
+      : device_(device), types_(types), tuning_(tuning), faults_(faults), reach_(reach) {
     // Whoever changed `lanes` has suited `pass` to them, but may not know of `partition`.
     const std::uint32_t threads = tuning.partition.threads;
     if (threads < tuning.lanes || threads > (std::max)(16 * tuning.lanes, tuning.pass.threads))
@@ -86,14 +88,23 @@ class SortKernels {
       most_tiles_ = most_tiles_ != 0 ? (std::min)(most_tiles_, 32U) : 32;
       patience_ = (std::min)(patience_, 16U);
     }
-    if (std::exchange(faults.long_spans, true)) return;
-    for_long_spans_ = new_shared<const SortKernels>(device, types, tuning, faults);
+    if (reach != sort_layout::reach_huge)
+      further_ = new_shared<const SortKernels>(device, types, tuning, faults, reach + 1);
   }
 
-  /// These, or for spans beyond 2 GiB others that work out each address in 64 bits.
-  [[nodiscard]] const SortKernels& for_count(std::uint64_t count) const noexcept {
-    const bool is_long = count > (std::uint64_t{1} << 31U) / (std::max)(types_.key_bytes, 4U);
-    return is_long && for_long_spans_ ? *for_long_spans_ : *this;
+  /// The least reach that serves so many keys with so large a plan.
+  [[nodiscard]] std::uint32_t reach_for(std::uint64_t count, std::uint64_t plan_bytes) const noexcept {
+    const std::uint64_t limit = faults_.reach_limit;
+    if (count >= limit || plan_bytes > limit) return sort_layout::reach_huge;
+    return count * (std::max)(types_.key_bytes, 4U) > limit ? sort_layout::reach_far : sort_layout::reach_near;
+  }
+
+  [[nodiscard]] const SortKernels& with_reach(std::uint32_t reach) const noexcept {
+    return reach > reach_ ? further_->with_reach(reach) : *this;
+  }
+
+  [[nodiscard]] bool is_compiled(SortKernel which) const noexcept {
+    return slots_[static_cast<std::size_t>(which)].is_compiled;
   }
 
   [[nodiscard]] const Device& device() const noexcept { return device_; }
@@ -104,6 +115,7 @@ class SortKernels {
     Slot& slot = slots_[static_cast<std::size_t>(which)];
     const std::lock_guard lock(slot.mutex);
     if (!slot.kernel) slot.kernel.emplace(compile(which));
+    slot.is_compiled = true;
     return *slot.kernel;
   }
 
@@ -182,13 +194,9 @@ class SortKernels {
   struct Slot {
     std::mutex mutex;
     std::optional<Kernel> kernel;
+    /// Can be read without waiting for a thread that compiles.
+    std::atomic<bool> is_compiled = false;
   };
-
-  [[nodiscard]] bool is_compiled(SortKernel which) const {
-    Slot& slot = slots_[static_cast<std::size_t>(which)];
-    const std::unique_lock lock(slot.mutex, std::try_to_lock);
-    return lock && slot.kernel;
-  }
 
   [[nodiscard]] std::uint32_t most_threads(std::uint32_t wanted) const noexcept {
     const VkPhysicalDeviceLimits& limits = device_.info().limits;
@@ -270,7 +278,6 @@ class SortKernels {
     set(options, sort_layout::trusts_atomics_id, tuning_.path == SortPath::atomic_sweep);
     set(options, sort_layout::fault_lane_order_id, faults_.lane_order);
     set(options, sort_layout::fault_blind_sample_id, faults_.blind_sample);
-    set(options, sort_layout::reaches_far_id, faults_.long_spans);
     set(options, sort_layout::look_ahead_id, tuning_.look_ahead);
     set(options, sort_layout::patience_id, patience_);
     set(options, sort_layout::fault_silent_tiles_id, faults_.silent_tiles);
@@ -283,6 +290,7 @@ class SortKernels {
     const SortTypes types = which == SortKernel::check_offsets ? sort_types<std::uint32_t, void>() : types_;
     set(options, 0, tile(which).threads);
     set(options, sort_layout::rows_id, tile(which).rows);
+    set(options, sort_layout::reach_id, reach_);
     set(options, sort_layout::taper_id, taper());
     set(options, sort_layout::key_bytes_id, types.key_bytes);
     set(options, sort_layout::key_is_float_id, types.kind == SortTypes::Kind::floating);
@@ -303,9 +311,10 @@ class SortKernels {
   SortTypes types_;
   SortTuning tuning_;
   SortFaults faults_;
+  std::uint32_t reach_;
   std::uint32_t most_tiles_ = tuning_.most_tiles;
   std::uint32_t patience_ = tuning_.patience;
-  std::shared_ptr<const SortKernels> for_long_spans_;
+  std::shared_ptr<const SortKernels> further_;
   mutable std::array<Slot, static_cast<std::size_t>(SortKernel::oversize) + 1> slots_;
 };
 

@@ -90,12 +90,13 @@ class SortLauncher {
   }
 
   void dispatch(const SortStep& step) const {
+    const Kernel& kernel = kernels_[step.kernel];
     const Bytes plan = call_[scratch_.plan];
     const sort_layout::Plan usual = offsets();
     const std::uint32_t finish_tile = kernels_.tile(route_.finish).keys();
     const std::uint32_t verdicts = shape_.segments == 0 ? check_groups() : 0;
     const auto launch = [&](Touches touches, std::uint32_t row_length, const auto&... arguments) {
-      return [=, this, &step](const auto& size) { call_.launch(step.kernel, size, touches, row_length, arguments...); };
+      return [=, this, &kernel](const auto& size) { call_.launch(kernel, size, touches, row_length, arguments...); };
     };
     switch (step.kernel) {
       case SortKernel::merge:
@@ -104,13 +105,12 @@ class SortLauncher {
       case SortKernel::check_keys:
         return launch(Touches::keys, 0, writes(plan), usual)(Groups{check_groups()});
       case SortKernel::check_offsets:
-        return call_.launch_on_offsets(step.kernel, Groups{check_groups()}, writes(plan), usual);
+        return call_.launch_on_offsets(kernel, Groups{check_groups()}, writes(plan), usual);
       case SortKernel::segments:
-        return kernels_[step.kernel](call_.cmd(), grid(divide_up(shape_.segments, kernels_.tile(step.kernel).threads)),
-                                     updates(plan), usual, reads(call_.device_count()), reads(call_.offsets()),
-                                     shape_.count, shape_.segments, shape_.longest, tuning().small_local.keys(),
-                                     finish_tile, rooms().small_jobs_at, route_.bare_finish ? rooms().bare_jobs_at : 0,
-                                     check_groups());
+        return kernel(call_.cmd(), grid(divide_up(shape_.segments, kernels_.tile(step.kernel).threads)), updates(plan),
+                      usual, reads(call_.device_count()), reads(call_.offsets()), shape_.count, shape_.segments,
+                      shape_.longest, tuning().small_local.keys(), finish_tile, rooms().small_jobs_at,
+                      route_.bare_finish ? rooms().bare_jobs_at : 0, check_groups());
       case SortKernel::small_segments:
         return over_list(
             sort_layout::small_list, rooms().small_jobs, 1,
@@ -172,12 +172,12 @@ class SortLauncher {
 /// The kernels are compiled first, so that a failure there leaves nothing recorded.
 inline void record_sort(const SortKernels& all, Commands& cmd, SortData data, const Segments* segments,
                         const SortOptions& options) {
-  const SortKernels& kernels = all.for_count(data.source.keys.size() / all.types().key_bytes);
-  SortCall call(kernels, cmd, std::move(data), segments, options);
-  const SortPlan plan(kernels, sort_shape(call.count(), segments), call.bits().size(), call.in_place(),
-                      call.is_argsort());
+  SortCall call(all, cmd, std::move(data), segments, options);
+  const SortPlan plan(all, sort_shape(call.count(), segments), call.bits().size(), call.in_place(), call.is_argsort());
   if (plan.route().steps.empty()) return;
+  plan.check_reach();
   call.take_scratch(plan.scratch());
+  const SortKernels& kernels = all.with_reach(plan.reach());
   kernels.prepare(plan.kernels());
   SortLauncher(kernels, plan, call).record();
 }

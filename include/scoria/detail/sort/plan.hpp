@@ -48,7 +48,8 @@ class SortPlan {
       plan_segments();
     } else if (merges(bits)) {
       plan_merges();
-    } else if (may_sweep() && (bits <= 16 || shape.count <= tuning().sweep_up_to)) {
+    } else if (may_sweep() &&
+               (bits <= 16 || shape.count <= tuning().sweep_up_to || shape.count > tuning().sweep_above)) {
       plan_sweeps(in_place);
     } else {
       route_.steps.push_back({SortKernel::check_keys, "check"});
@@ -62,6 +63,16 @@ class SortPlan {
 
   /// It depends on the shape alone and never falls as that grows.
   [[nodiscard]] std::uint64_t scratch_bytes() const noexcept { return scratch_.layout.total(); }
+
+  [[nodiscard]] std::uint32_t reach() const noexcept { return kernels_.reach_for(shape_.count, scratch_.plan.bytes); }
+
+  /// The kernels count the plan's words in 32 bits. Only tiles of a few hundred keys need more.
+  void check_reach() const {
+    constexpr std::uint64_t most = std::uint64_t{4} << 32U;
+    if (scratch_.plan.bytes <= most) return;
+    fail(ErrorKind::unsupported, "With the tiles of this SortTuning, a sort of ", shape_.count, " keys needs ",
+         scratch_.plan.bytes, " bytes of tables; the limit is ", most, ". Give it larger tiles, or sort in pieces.");
+  }
 
   [[nodiscard]] std::vector<std::string> step_names() const {
     std::vector<std::string> names;
@@ -84,9 +95,10 @@ class SortPlan {
            types.value_bytes <= 4;
   }
 
-  /// Short keys take so few sweeps that those win sooner.
+  /// Short keys take so few sweeps that those win sooner, unless all is to be merged.
   [[nodiscard]] bool merges(std::uint32_t bits) const noexcept {
-    const std::uint32_t most = tuning().merge_up_to / (bits <= 16 && may_sweep() ? 2 : 1);
+    const std::uint32_t most =
+        tuning().merge_up_to / (bits <= 16 && may_sweep() && tuning().merge_up_to != sort_limit ? 2 : 1);
     return shape_.segments == 0 && shape_.count <= (std::max)(most, tuning().large_local.keys());
   }
 
@@ -105,9 +117,9 @@ class SortPlan {
   /// The fewest rounds, and for those the shortest runs, which spread over the most workgroups.
   void plan_merges() {
     std::uint32_t rounds = 0;
-    for (route_.run = std::bit_ceil(shape_.count); route_.run > tuning().large_local.keys();
-         route_.run >>= sort_layout::merge_ways_log)
-      ++rounds;
+    std::uint64_t run = std::bit_ceil(std::uint64_t{shape_.count});
+    for (; run > tuning().large_local.keys(); run >>= sort_layout::merge_ways_log) ++rounds;
+    route_.run = static_cast<std::uint32_t>(run);
     route_.steps.push_back({route_.run <= tuning().small_local.keys() ? SortKernel::small_runs
                             : route_.run <= tuning().local.keys()     ? SortKernel::runs
                                                                       : SortKernel::large_runs,
@@ -186,7 +198,7 @@ class SortPlan {
 [[nodiscard]] inline SortShape sort_shape(std::uint64_t count, const Segments* segments) {
   SortShape shape{checked_sort_count(count)};
   if (segments == nullptr) return shape;
-  shape.segments = checked_sort_count(segments->count_in(shape.count));
+  shape.segments = checked_segment_count(*segments, shape.count);
   shape.has_offsets = segments->row_length() == 0;
   if (!shape.has_offsets) shape.longest = (std::min)(segments->row_length(), shape.count);
   return shape.segments != 0 ? shape : SortShape{};
@@ -196,17 +208,19 @@ class SortPlan {
 inline void prepare_sort(const SortKernels& kernels, std::uint64_t count, bool has_segments) {
   const std::uint32_t most = checked_sort_count(count);
   Vector<SortKernel> wanted;
+  std::uint32_t furthest = sort_layout::reach_near;
   const auto add = [&](const SortShape& shape) {
     for (const std::uint32_t bits : {8U, 8 * kernels.types().key_bytes - 1, 8 * kernels.types().key_bytes}) {
-      for (const SortKernel used : SortPlan(kernels, shape, bits, false, false).kernels()) wanted.push_back(used);
+      const SortPlan plan(kernels, shape, bits, false, false);
+      furthest = (std::max)(furthest, plan.reach());
+      for (const SortStep& step : plan.route().steps) wanted.push_back(step.kernel);
     }
   };
   for (std::uint32_t size = most; size != 0; size -= divide_up(size, 8U)) {
-    add({size, has_segments ? 1U : 0U, size, has_segments});
+    add({size, has_segments ? size : 0U, size, has_segments});
     if (has_segments) add({most, 1, size});
   }
-  kernels.prepare(wanted);
-  kernels.for_count(most).prepare(wanted);
+  for (std::uint32_t reach = 0; reach <= furthest; ++reach) kernels.with_reach(reach).prepare(wanted);
 }
 
 }  // namespace scoria::detail

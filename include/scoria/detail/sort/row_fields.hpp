@@ -49,6 +49,7 @@ struct RowFields<SortTuning> {
     visit("partition.rows", tuning.partition.rows);
     visit("partition_groups", tuning.partition_groups);
     visit("partition_batch", tuning.partition_batch);
+    visit("sweep_above", tuning.sweep_above);
   }
 };
 

@@ -115,9 +115,6 @@ class TopKPlan {
 
   /// One level, with about as many nodes as its chosen ones have children.
   void plan_select(const TopKTuning& tuning) {
-    if (results > sort_limit) {
-      fail(ErrorKind::invalid_argument, "TopK: ", results, " results must be sorted; the limit is ", sort_limit, ".");
-    }
     kernel = TopKKernel::select;
     std::uint32_t candidates = longest_;
     if (longest_ / k >= least_fan_ * least_fan_) {

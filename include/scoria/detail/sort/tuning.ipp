@@ -76,7 +76,8 @@ inline constexpr std::uint32_t sort_row_limit = 48;
           .sweep_up_to = has_values ? 3U << 22U : UINT32_MAX,
           .partition = {256, wide && has_values ? 12U : 16U},
           .partition_groups = 8 * units,
-          .partition_batch = 13};
+          .partition_batch = 13,
+          .sweep_above = (1U << 30U) - 1};
 }
 
 SCORIA_DETAIL_INLINE void check_sort_tuning(const SortTuning& tuning) {

@@ -102,9 +102,6 @@ void store_value(Address values, uint index, uint word, uint value) {
   Data(value_address(values, index)).at[word] = value;
 }
 
-// Otherwise keys and values lie within 2 GiB of their start, and an address takes less than half the instructions.
-layout(constant_id = reaches_far_id) const bool REACHES_FAR = false;
-
 Key load_key_at(Address keys, uint index) { return REACHES_FAR ? load_key(keys, index) : load_near(keys, index); }
 void store_key_at(Address keys, uint index, Key key) {
   store_near(REACHES_FAR ? key_address(keys, index) : keys, REACHES_FAR ? 0 : index, key);

@@ -20,7 +20,7 @@ SCORIA_DETAIL_CONSTANT uint trusts_atomics_id = 8;
 SCORIA_DETAIL_CONSTANT uint fault_lane_order_id = 9;
 SCORIA_DETAIL_CONSTANT uint work_id = 10;
 SCORIA_DETAIL_CONSTANT uint fault_blind_sample_id = 11;
-SCORIA_DETAIL_CONSTANT uint reaches_far_id = 12;
+SCORIA_DETAIL_CONSTANT uint reach_id = 12;
 SCORIA_DETAIL_CONSTANT uint look_ahead_id = 13;
 SCORIA_DETAIL_CONSTANT uint patience_id = 14;
 SCORIA_DETAIL_CONSTANT uint fault_silent_tiles_id = 15;
@@ -28,6 +28,12 @@ SCORIA_DETAIL_CONSTANT uint needs_tickets_id = 16;
 SCORIA_DETAIL_CONSTANT uint histogram_copies_id = 17;
 SCORIA_DETAIL_CONSTANT uint taper_id = 18;
 SCORIA_DETAIL_CONSTANT uint lanes_in_step_id = 19;
+
+// The sizes that a set of kernels is for. Each takes more instructions than the one before.
+
+SCORIA_DETAIL_CONSTANT uint reach_near = 0;  // keys and values within 2 GiB of their start
+SCORIA_DETAIL_CONSTANT uint reach_far = 1;   // fewer than 2^31 keys, and a plan of up to 2 GiB
+SCORIA_DETAIL_CONSTANT uint reach_huge = 2;  // any count, and a plan of up to 16 GiB
 
 // What sort_finish.comp works on. The first two need no plan.
 

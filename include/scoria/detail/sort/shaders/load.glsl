@@ -70,9 +70,12 @@ void request_runs(Words table, Job job, uint first) {
     }
   }
   [[unroll]] for (uint k = 0; k < RUNS_AT_ONCE; ++k) {
-    table_words[k] = uvec2(table.at[indices[k].x], table.at[indices[k].y]);
+    table_words[k] = uvec2(table_word(table, indices[k].x), table_word(table, indices[k].y));
   }
 }
+
+// Whether no key of the job comes before `slot`, although a skip of 2^31 or more may have wrapped that round.
+bool is_skipped(Job job, int slot) { return IS_HUGE && uint(slot) + job.skip <= job.skip; }
 
 // Of the runs from `first` on, whose keys start at slot `taken`. Returns the slot after them.
 int mark_runs(Job job, uint tile, uint first, int taken) {
@@ -92,9 +95,10 @@ int mark_runs(Job job, uint tile, uint first, int taken) {
   int slot = taken + int(sum_of_earlier_threads(sum));
   if (sum != 0) {
     [[unroll]] for (uint k = 0; k < RUNS_AT_ONCE; ++k) {
-      const ivec2 within = ivec2(max(slot, 0), min(slot + int(runs[k].y), int(job.size)));
-      if (within.x < within.y) mark_run(within.x, within.y, runs[k].x - slot);
-      slot += int(runs[k].y);
+      const int end = slot + int(runs[k].y);
+      const ivec2 within = ivec2(max(slot, 0), min(end, int(job.size)));
+      if (within.x < within.y && !is_skipped(job, end)) mark_run(within.x, within.y, runs[k].x - slot);
+      slot = end;
     }
   }
   return taken + int(sum_of_all_threads);
@@ -116,7 +120,8 @@ void find_sources(Words table, Job job, uint tile) {
   int taken = -int(job.skip);
   [[dont_unroll]] for (uint first = RUNS_AT_ONCE * THREADS;; first += RUNS_AT_ONCE * THREADS) {
     taken = mark_runs(job, tile, first - RUNS_AT_ONCE * THREADS, taken);
-    if (taken >= int(job.size) || first >= run_count(job)) break;
+    const bool is_full = taken >= int(job.size) && !is_skipped(job, taken);
+    if (is_full || first >= run_count(job)) break;
     request_runs(table, job, first);
     barrier();
   }

@@ -13,12 +13,15 @@ uint located_tiles;
 uint group_tiles;
 uint groups;
 
+uint start_of_run(uint row, uint bucket) {
+  return start_in(table_word(located_table, table_index(row, word_of_start(bucket))), bucket);
+}
+
 // The start and the length of the bucket's run. Past the last tile it is empty.
 uvec2 run_in(uint tile) {
   const uint row = located_row + min(tile, located_tiles - 1);
-  const uint start = start_in(located_table.at[table_index(row, word_of_start(located_bucket))], located_bucket);
-  const uint end = start_in(located_table.at[table_index(row, word_of_start(located_bucket + 1))], located_bucket + 1);
-  return uvec2(start, end - start) & (tile < located_tiles ? ~0u : 0u);
+  const uint start = start_of_run(row, located_bucket);
+  return uvec2(start, start_of_run(row, located_bucket + 1) - start) & (tile < located_tiles ? ~0u : 0u);
 }
 
 const uint MEASURED = 8;  // tiles at a time

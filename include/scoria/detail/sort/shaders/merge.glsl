@@ -10,6 +10,8 @@ const uint MERGE_WAYS = 1 << merge_ways_log;
 // How often sorted runs of `run` keys are merged to make one of `count`, which is not 0.
 uint merge_rounds(uint count, uint run) { return uint(findMSB((count - 1) / run) + merge_ways_log) / merge_ways_log; }
 
+bool has_room(uint index, uint step, uint end) { return IS_HUGE ? step <= end - index : index + step <= end; }
+
 // Where the key at `index` of `size` keys belongs. The first runs have `sort.row_length` keys, a power of two.
 uint merged_index(Sort sort, Address keys, uint size, uint round, uint index, Key number) {
   const uint run_log = findMSB(sort.row_length) + merge_ways_log * round;
@@ -21,18 +23,19 @@ uint merged_index(Sort sort, Address keys, uint size, uint round, uint index, Ke
   [[unroll]] for (uint way = 0; way < MERGE_WAYS - 1; ++way) {
     const uint run = first + way + uint(first + way >= own);
     found[way] = min(run, ((size - 1) >> run_log) + 1) << run_log;
-    ends[way] = min(found[way] + (1u << run_log), size);
+    if (IS_HUGE && run > (size - 1) >> run_log) found[way] = size;
+    ends[way] = min(step_on(found[way], 1u << run_log), size);
     target -= found[way];
   }
   [[dont_unroll]] for (uint stride = 1u << run_log; stride != 0; stride /= 2) {
     Key probes[MERGE_WAYS - 1];
     [[unroll]] for (uint way = 0; way < MERGE_WAYS - 1; ++way) {
-      if (found[way] + stride <= ends[way]) probes[way] = load_key(keys, found[way] + stride - 1);
+      if (has_room(found[way], stride, ends[way])) probes[way] = load_key(keys, found[way] + stride - 1);
     }
     [[unroll]] for (uint way = 0; way < MERGE_WAYS - 1; ++way) {
       const Key other = ordered(sort, probes[way]);
       const bool before = first + way < own ? !is_less(number, other) : is_less(other, number);
-      if (found[way] + stride <= ends[way] && before) found[way] += stride;
+      if (has_room(found[way], stride, ends[way]) && before) found[way] += stride;
     }
   }
   [[unroll]] for (uint way = 0; way < MERGE_WAYS - 1; ++way) target += found[way];

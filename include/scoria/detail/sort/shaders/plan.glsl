@@ -59,6 +59,11 @@ Words table_of(Plan plan, uint pass) {
 }
 uint table_index(uint row, uint word) { return (row / 8 * ROW_WORDS + word) * 8 + row % 8; }
 
+// The element `index` of a table, in a view `Type` whose elements have `bytes`.
+#define TABLE_AT(Type, table, index, bytes) \
+  Type(IS_HUGE ? advance(Address(table), index, bytes) : Address(table)).at[IS_HUGE ? 0u : (index)]
+uint table_word(Words table, uint index) { return TABLE_AT(Words, table, index, 4); }
+
 // Where the run of `bucket` starts in its tile; for BUCKETS, the tile's size. In two steps, so that nobody need wait
 // for the word.
 uint word_of_start(uint bucket) { return (bucket - 1) % BUCKETS / 2; }

@@ -22,7 +22,8 @@ layout(push_constant) uniform Arguments {
 Job run_job() {
   const uint count = element_count(sort.count, sort.capacity);
   const uint runs = WORK == work_runs ? 1 : TILE / sort.row_length;
-  const uint begin = min(group_index() * runs * sort.row_length, count);
+  const bool is_past_end = IS_HUGE && group_index() > count / (runs * sort.row_length);
+  const uint begin = is_past_end ? count : min(group_index() * runs * sort.row_length, count);
   return Job(begin, min(count - begin, runs * sort.row_length), begin, 0, runs, 0, packed_flag, group_index() * runs);
 }
 
@@ -39,7 +40,9 @@ bool is_packed(Job job) {
 void mark_segments(Job job) {
   clear_runs();
   barrier();
-  [[dont_unroll]] for (uint segment = job.segment + thread; segment < job.segment + job.tiles; segment += THREADS) {
+  const uint first = step_on(job.segment, thread);
+  const uint end = step_on(job.segment, job.tiles);
+  [[dont_unroll]] for (uint segment = first; segment < end; segment = step_on(segment, THREADS)) {
     const uvec2 bounds = is_null(offsets) ? uvec2(segment, segment + 1) * sort.row_length
                                           : uvec2(load_word(offsets, segment), load_word(offsets, segment + 1));
     const uvec2 within = min(bounds - job.begin, job.size);

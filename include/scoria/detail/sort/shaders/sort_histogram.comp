@@ -109,7 +109,7 @@ void main() {
 
   const uint table_vectors = divide_up(count, plan.pass_tile * band_tiles) * (band_rows * BUCKETS / 4);
   for (uint i = group_index() * THREADS + thread; i < table_vectors; i += groups * THREADS) {
-    Words4(part_of(plan, plan.tables)).at[i] = uvec4(0);
+    TABLE_AT(Words4, part_of(plan, plan.tables), i, 16) = uvec4(0);
   }
   barrier();
   add_to_tally(ordered(sort, first_key).x >> first_bit(sort));

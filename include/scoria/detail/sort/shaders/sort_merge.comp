@@ -13,6 +13,7 @@ layout(push_constant) uniform Arguments {
 void main() {
   const uint size = element_count(sort.count, sort.capacity);
   const uint index = group_index() * THREADS + THREAD;
+  if (IS_HUGE && group_index() > size / THREADS) return;
   if (index >= size || round >= merge_rounds(size, sort.row_length)) return;
   const bool to_result = (merge_rounds(size, sort.row_length) - round) % 2 == 1;
   merge_element(sort, columns(sort, to_result ? SPARE : RESULT), columns(sort, to_result ? RESULT : SPARE), size,

@@ -18,7 +18,8 @@ layout(push_constant) uniform Arguments {
 
 Job job;
 
-// Each key goes past those of the neighbouring run that come before it. A `run` as long as the job only moves them.
+// Each key goes past those of the neighbouring run that come before it. A `run` that holds the whole job only moves
+// them, and 0 stands for 2^32.
 void merge_tile(Columns from, Columns to, uint first, uint run) {
   const Address bucket = key_address(from.keys, job.begin);
   uint indices[ROWS];
@@ -47,10 +48,10 @@ void merge_tile(Columns from, Columns to, uint first, uint run) {
 void main() {
   job = take_job(plan, oversize_list, job_at(plan, plan.jobs, group_index()));
   uint place = RESULT;
-  [[dont_unroll]] for (uint run = sort.row_length; run < job.size || place != RESULT; run *= 2) {
+  [[dont_unroll]] for (uint run = sort.row_length; (run != 0 && run < job.size) || place != RESULT; run *= 2) {
     const Columns from = columns(sort, place);
     place = place == RESULT ? SPARE : RESULT;
-    [[dont_unroll]] for (uint first = THREAD; first < job.size; first += TILE) {
+    [[dont_unroll]] for (uint first = THREAD; first < job.size; first = step_on(first, TILE)) {
       merge_tile(from, columns(sort, place), first, run);
     }
     memoryBarrierBuffer();

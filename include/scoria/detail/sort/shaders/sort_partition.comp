@@ -136,7 +136,8 @@ void write_tile(Job job, uint row) {
   store_tile(columns(sort, job.flags & place_flags), columns(sort, target_of_pass(plan, pass)));
   if (!partitions(job)) return;
   EACH_SHARE(word, ROW_WORDS) {
-    table_of(plan, pass).at[table_index(row, word)] = run_ends[2 * word] | run_ends[2 * word + 1] << 16;
+    const uint index = table_index(row, word);
+    TABLE_AT(Words, table_of(plan, pass), index, 4) = run_ends[2 * word] | run_ends[2 * word + 1] << 16;
   }
 }
 

@@ -34,15 +34,18 @@ bool stands_alone(uint segment) {
   return end - begin > small_tile / 4 && (segment + 1 == segments || end / stretch() != begin / stretch());
 }
 
+// Whether there is such a segment in the stretch from `start`. It does not start earlier.
+bool starts_within(uint segment, uint start) { return segment < segments && boundary(segment) - start < stretch(); }
+
 // The job of the segments that start in the same stretch as `first`, which is the first of them.
 Job packed_job(uint first) {
   const uint begin = boundary(first);
-  const uint limit = (begin / stretch() + 1) * stretch();
+  const uint start = begin - begin % stretch();
   uint last = first;
   uint step = 1;
-  [[dont_unroll]] for (; last + step < segments && boundary(last + step) < limit; step *= 2) last += step;
+  [[dont_unroll]] for (; starts_within(last + step, start); step *= 2) last += step;
   [[dont_unroll]] for (step /= 2; step != 0; step /= 2) {
-    if (last + step < segments && boundary(last + step) < limit) last += step;
+    if (starts_within(last + step, start)) last += step;
   }
   const uint end = stands_alone(last) ? last : last + 1;
   return Job(begin, boundary(end) - begin, begin, 0, end - first, 0, SOURCE | packed_flag, first);

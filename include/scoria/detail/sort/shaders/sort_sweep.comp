@@ -271,7 +271,8 @@ uint sweep_tile(uint tile, bool goes_on) {
 void copy_tiles() {
   const uint at_once = 8;
   const uint tile = at_once * THREADS;
-  [[dont_unroll]] for (uint first = group_index() * tile + thread; first < count; first += group_count() * tile) {
+  [[dont_unroll]] for (uint nth = group_index(); nth < divide_up(count, tile); nth += group_count()) {
+    const uint first = nth * tile + thread;
     uvec2 copied[at_once];
     [[unroll]] for (uint k = 0; k < at_once; ++k) {
       const uint index = min(first + k * THREADS, count - 1);

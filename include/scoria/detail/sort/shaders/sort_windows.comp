@@ -28,14 +28,14 @@ void find_starts() {
   const uint end = segment.first_row + tiles;
   const uint word = THREAD % ROW_WORDS;
   const uint stride = THREADS / ROW_WORDS * 4;
-  Words4 table = Words4(Address(table_of(plan, plan.passes - 1)));
+  Words table = table_of(plan, plan.passes - 1);
   uvec4 even = uvec4(0);
   uvec4 odd = uvec4(0);
   const uint first_row = (segment.first_row / 4 + THREAD / ROW_WORDS) * 4;
   [[dont_unroll]] for (uint first = first_row; first < end; first += 8 * stride) {
     [[unroll]] for (uint k = 0; k < 8; ++k) {
       const uint row = first + k * stride;
-      const uvec4 words = table.at[table_index(row < end ? row : first, word) / 4];
+      const uvec4 words = TABLE_AT(Words4, table, table_index(row < end ? row : first, word) / 4, 16);
       const uvec4 ends = mix(uvec4(0), words, lessThan(row + uvec4(0, 1, 2, 3) - segment.first_row, uvec4(tiles)));
       even += ends & 0xFFFFu;
       odd += ends >> 16;
@@ -140,7 +140,7 @@ void write_jobs(uint bucket, uint first_job) {
   }
   const bool in_order = holds_equal_keys(bucket, end);
   const uint flags = SPARE | (in_order ? in_order_flag : 0u) | bucket_flags(bucket, end - bucket);
-  [[dont_unroll]] for (uint skip = 0; skip < size; skip += finish_tile) {
+  [[dont_unroll]] for (uint skip = 0; skip < size; skip = step_on(skip, finish_tile)) {
     write_job(job_of_pass(plan, plan.passes, first_job++),
               Job(begin + skip, min(size - skip, finish_tile), segment.begin, segment.first_row,
                   divide_up(segment.size, plan.pass_tile), skip, flags, 0));

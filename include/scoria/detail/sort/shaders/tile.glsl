@@ -52,7 +52,7 @@ uint index_or_last(uint row) { return min(index_of(row), tile_size - 1); }
 
 // 0, but not known to be the same in all lanes. NVIDIA's compiler wraps a shared atomic that adds a uniform amount in
 // a test for equal addresses and a branch, which keeps it from overlapping the next.
-uint opaque_zero(Sort sort) { return thread & sort.capacity >> 31; }
+uint opaque_zero(Sort sort) { return thread & (IS_HUGE ? sort.count.x % 4 : sort.capacity >> 31); }
 
 // Whether this thread may hold floats that are equal but differ in their bits: -0 or a NaN.
 bool has_special_keys() {

@@ -154,14 +154,19 @@ void find_share(Range range) {
   share.size = (part + 1u) * tiles_each >= tiles ? candidates.size - share.first : tiles_each * TILE;
 }
 
+// Fills the results from `first` on. Counted in rows, no index wraps round.
+void pad(uint first) {
+  for (uint row = part; row < divide_up(k - first, THREADS); row += parts) {
+    if (row * THREADS + THREAD < k - first) store_padding(segment, first + row * THREADS + THREAD);
+  }
+}
+
 void main() {
   segment = group_index() / parts;
   part = group_index() % parts;
   if (segment >= segment_count) return;
   const Range range = segment_range(segment);
-  if (level == 0u && phase == LIST_PHASE) {
-    for (uint i = min(range.size, k) + part * THREADS + THREAD; i < k; i += parts * THREADS) store_padding(segment, i);
-  }
+  if (level == 0u && phase == LIST_PHASE) pad(min(range.size, k));
   find_share(range);
   if (share.size == 0u) return;
   clear_digits();
