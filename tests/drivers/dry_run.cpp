@@ -7,6 +7,9 @@
 #include <set>
 #include <utility>
 
+#include <scoria/detail/algorithm/tile_kernel.hpp>
+#include <scoria/detail/mpi/generated/count_before.hpp>
+#include <scoria/detail/mpi/generated/pack_box.hpp>
 #include <scoria/detail/pipeline/disk_cache.hpp>
 #include <scoria/fft.hpp>
 #include <scoria/glsl.hpp>
@@ -127,6 +130,9 @@ void call_dispatchers(const Device& device, Collector& collector) {
   }
   collector.name_call("gather of bytes");
   const Permute<std::uint8_t> permute(device);
+  collector.name_call("kernels of the calls over MPI, which this program does not link");
+  const Kernel cuts(device, detail::spirv::count_before, detail::tile_kernel("", {64, 1}, detail::number_type<double>));
+  const Kernel pack(device, detail::spirv::pack_box, detail::tile_kernel("", {128, 4}));
 
   for (const std::size_t length : {1000U, 1009U, 4096U, 8192U, 1U << 20U}) {
     collector.name_call(detail::concat("fft of ", length));
