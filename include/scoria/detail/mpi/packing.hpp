@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include <scoria/detail/dispatch/call.hpp>
+#include <scoria/detail/algorithm/tile_kernel.hpp>
 #include <scoria/detail/mpi/communicator.hpp>
 #include <scoria/detail/mpi/decomposition.hpp>
 #include <scoria/detail/mpi/generated/pack_box.hpp>
@@ -44,7 +44,7 @@ class Packer {
   enum class Way { unpack, pack };
 
   Packer(const Device& device, std::size_t element_bytes)
-      : kernel_(device, spirv::pack_box, {.name = "pack box", .constants = {{0, threads}, {2, items}}}),
+      : kernel_(device, spirv::pack_box, tile_kernel("pack box", {threads, items})),
         units_(element_bytes / unit_bytes) {}
 
   [[nodiscard]] const Device& device() const noexcept { return kernel_.device(); }

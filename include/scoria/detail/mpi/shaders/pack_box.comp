@@ -2,10 +2,11 @@
 // Copies a box of a row-major array into memory without gaps, or back.
 #extension GL_GOOGLE_include_directive : require
 
+#include "scoria/detail/algorithm/shaders/constants.glsl"
 #include "scoria/shaders/address.glsl"
 #include "scoria/shaders/group.glsl"
 
-layout(constant_id = 2) const uint ITEMS = 4u;
+layout(constant_id = id_items) const uint ITEMS = 4u;
 
 // In units of 8 bytes.
 layout(push_constant) uniform Arguments {
