@@ -64,7 +64,7 @@ class Lists {
 
 detail::SortPlan plan_of(const SortKernels& kernels, const Request& request) {
   return {kernels, detail::sort_shape(request.size, request.segments),
-          std::min(request.bits, 8 * kernels.types().key_bytes), request.in_place, request.argsort};
+          std::min(request.bits, 8 * kernels.types().key.bytes), request.in_place, request.argsort};
 }
 
 std::uint32_t uses(std::span<const SortKernel> used, SortKernel kernel) {
@@ -148,7 +148,7 @@ Course read_course(const SortKernels& kernels, const Request& request, std::span
 
   const SortTypes& types = kernels.types();
   const bool may_sweep = request.segments == nullptr && kernels.tuning().path != SortPath::portable &&
-                         types.key_bytes <= 4 && types.value_bytes <= 4;
+                         types.key.bytes <= 4 && types.value_bytes <= 4;
   const SortRooms rooms(kernels.tuning(), detail::sort_shape(request.size, request.segments), may_sweep);
   const Lists lists(rooms, scratch);
   if (uses(used, SortKernel::histogram) != 0) {

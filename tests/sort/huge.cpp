@@ -167,7 +167,7 @@ TEST_CASE("Huge: every route sorts up to the limit", "[.huge]") {
   std::vector<std::future<HugeTrial>> trials;
   for (const HugeSort& sort : huge_sorts()) {
     const detail::SortTypes types{sort.key_bytes, ScalarKind::unsigned_integer, sort.has_values ? 4U : 0U};
-    SortTuning tuning = sort_tuning(device, types.key_bytes, types.value_bytes);
+    SortTuning tuning = sort_tuning(device, types.key.bytes, types.value_bytes);
     if (sort.retune != nullptr) sort.retune(tuning);
     const detail::UntypedSort untyped =
         sorters.try_emplace({sort.key_bytes, sort.has_values, sort.retune}, device, types, tuning).first->second;

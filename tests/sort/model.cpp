@@ -9,14 +9,14 @@
 namespace scoria::test {
 namespace {
 
-using Kind = SortTypes::Kind;
+using Kind = ScalarKind;
 
 std::uint64_t low_bits(std::uint32_t count) { return count == 0 ? 0 : UINT64_MAX >> (64 - count); }
 
 /// The ends of each type's range, both zeros, infinities, subnormals and NaNs of both signs.
 std::uint64_t special_key(const SortTypes& types, std::uint64_t draw) {
-  const std::uint64_t sign = std::uint64_t{1} << (8 * types.key_bytes - 1);
-  const std::uint64_t infinity = types.key_bytes == 8 ? 0x7FF0ULL << 48U : types.key_bytes == 4 ? 0x7F800000U : 0x7C00U;
+  const std::uint64_t sign = std::uint64_t{1} << (8 * types.key.bytes - 1);
+  const std::uint64_t infinity = types.key.bytes == 8 ? 0x7FF0ULL << 48U : types.key.bytes == 4 ? 0x7F800000U : 0x7C00U;
   const std::array<std::uint64_t, 8> magnitudes{0, 0, 1, infinity - 1, infinity, infinity + 1, sign - 1, draw >> 8U};
   return (magnitudes[draw % 8] & (sign - 1)) | ((draw & 8U) != 0 ? sign : 0);
 }
@@ -30,11 +30,11 @@ struct Number {
 };
 
 Number number_of(const SortTypes& types, std::uint64_t key, const SortOptions& options) {
-  const std::uint32_t width = 8 * types.key_bytes;
-  if (types.kind == Kind::unsigned_integer) {
+  const std::uint32_t width = 8 * types.key.bytes;
+  if (types.key.kind == Kind::unsigned_integer) {
     return {.bits = key & low_bits(options.end_bit.value_or(width)) & ~low_bits(options.begin_bit)};
   }
-  if (types.kind == Kind::signed_integer) return {.whole = static_cast<std::int64_t>(key << (64 - width))};
+  if (types.key.kind == Kind::signed_integer) return {.whole = static_cast<std::int64_t>(key << (64 - width))};
   const double real = width == 64   ? std::bit_cast<double>(key)
                       : width == 32 ? std::bit_cast<float>(static_cast<std::uint32_t>(key))
                                     : static_cast<float>(half::from_bits(static_cast<std::uint16_t>(key)));
@@ -48,14 +48,14 @@ bool is_less(const Number& a, const Number& b) {
 }  // namespace
 
 Bits make_keys(const SortTypes& types, std::size_t count, Spread spread, std::mt19937_64& random) {
-  const std::uint32_t width = 8 * types.key_bytes;
+  const std::uint32_t width = 8 * types.key.bytes;
   Bits pool(spread == Spread::few_values ? 2 + random() % 500 : 3);
   for (std::uint64_t& value : pool) value = random();
   const auto cut = static_cast<std::uint32_t>(1 + random() % width);
   const std::uint64_t stride = low_bits(width - 2) / (count + 1);
   Bits crowds(1 + (count >> (1 + random() % 8)));
   for (std::uint64_t& value : crowds) value = random();
-  const bool without_nan = types.kind == Kind::floating && random() % 2 == 0;
+  const bool without_nan = types.key.is_float() && random() % 2 == 0;
   const std::size_t swapped = random() % (std::max<std::size_t>(count, 2) - 1);
   Bits keys(count);
   for (std::size_t i = 0; i < count; ++i) {
@@ -166,8 +166,8 @@ bool is_stable_order(const SortTypes& types, const Bits& keys, const SortOptions
 }
 
 std::string describe(const SortTypes& types) {
-  const char* kind = types.kind == Kind::floating ? "f" : types.kind == Kind::signed_integer ? "i" : "u";
-  return detail::concat(kind, 8 * types.key_bytes, " keys, ", types.value_bytes, "-byte values");
+  const char* kind = types.key.is_float() ? "f" : types.key.kind == Kind::signed_integer ? "i" : "u";
+  return detail::concat(kind, 8 * types.key.bytes, " keys, ", types.value_bytes, "-byte values");
 }
 
 }  // namespace scoria::test

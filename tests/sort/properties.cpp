@@ -18,11 +18,11 @@ using namespace scoria;
 using namespace scoria::test;
 using detail::SortFaults;
 using detail::SortKernels;
-using Kind = SortTypes::Kind;
+using Kind = ScalarKind;
 
-constexpr SortTypes u32_keys{4, Kind::unsigned_integer, 0};
-constexpr SortTypes u32_pairs{4, Kind::unsigned_integer, 4};
-constexpr SortTypes u64_pairs{8, Kind::unsigned_integer, 4};
+constexpr SortTypes u32_keys{{4, Kind::unsigned_integer}, 0};
+constexpr SortTypes u32_pairs{{4, Kind::unsigned_integer}, 4};
+constexpr SortTypes u64_pairs{{8, Kind::unsigned_integer}, 4};
 
 /// Trials with one set of kernels.
 class Trials {
@@ -30,7 +30,7 @@ class Trials {
   Trials(const Gpu& gpu, const SortTypes& types, const SortTuning& tuning, SortFaults faults = {})
       : queue_(gpu.queue),
         kernels_(gpu.device, types, tuning, faults),
-        random_(types.key_bytes * 10000 + types.value_bytes * 10 + static_cast<std::uint64_t>(tuning.path)) {}
+        random_(types.key.bytes * 10000 + types.value_bytes * 10 + static_cast<std::uint64_t>(tuning.path)) {}
   Trials(const Gpu& gpu, const SortTypes& types, SortPath path, SortFaults faults = {})
       : Trials(gpu, types, small_tuning(gpu.device, path), faults) {}
 
@@ -134,11 +134,11 @@ TEST_CASE("Passes and sweeps sort with subgroups of any size", "[subgroups]") {
 
 TEST_CASE("Keys and values of every size sort in passes") {
   const auto [types, path] = GENERATE(table<SortTypes, SortPath>({
-      {{4, Kind::floating, 0}, SortPath::atomic_sweep},
-      {{4, Kind::signed_integer, 12}, SortPath::ballot_sweep},
+      {{{4, Kind::floating}, 0}, SortPath::atomic_sweep},
+      {{{4, Kind::signed_integer}, 12}, SortPath::ballot_sweep},
       {u64_pairs, SortPath::atomic_sweep},
-      {{8, Kind::floating, 0}, SortPath::ballot_sweep},
-      {{2, Kind::floating, 8}, SortPath::portable},
+      {{{8, Kind::floating}, 0}, SortPath::ballot_sweep},
+      {{{2, Kind::floating}, 8}, SortPath::portable},
   }));
   const Gpu gpu;
   Trials run(gpu, types, path);
@@ -153,11 +153,11 @@ TEST_CASE("Short keys of every type sort in sweeps") {
       {u32_pairs, SortPath::atomic_sweep},
       {u32_pairs, SortPath::ballot_sweep},
       {u32_keys, SortPath::ballot_sweep},
-      {{4, Kind::floating, 0}, SortPath::atomic_sweep},
-      {{4, Kind::floating, 4}, SortPath::ballot_sweep},
-      {{2, Kind::floating, 4}, SortPath::atomic_sweep},
-      {{2, Kind::signed_integer, 0}, SortPath::atomic_sweep},
-      {{1, Kind::unsigned_integer, 4}, SortPath::ballot_sweep},
+      {{{4, Kind::floating}, 0}, SortPath::atomic_sweep},
+      {{{4, Kind::floating}, 4}, SortPath::ballot_sweep},
+      {{{2, Kind::floating}, 4}, SortPath::atomic_sweep},
+      {{{2, Kind::signed_integer}, 0}, SortPath::atomic_sweep},
+      {{{1, Kind::unsigned_integer}, 4}, SortPath::ballot_sweep},
   }));
   const Gpu gpu;
   Trials run(gpu, types, sweeping_tuning(gpu.device, path));
@@ -166,14 +166,14 @@ TEST_CASE("Short keys of every type sort in sweeps") {
     run({.size = 4099, .spread = Spread::rare_special, .device_count = count});
   CHECK(run.total.sweeps > 0);
   CHECK(run.total.passes == 0);
-  const bool floats = types.kind == Kind::floating;
+  const bool floats = types.key.is_float();
   CHECK(run({.size = 4099, .spread = Spread::rare_special}).special_floats == (floats ? 1 : 0));
   CHECK(run({.size = 4099, .spread = Spread::outlier}).special_floats == 0);
 }
 
 TEST_CASE("Bytes sort in runs and in segments") {
   const Gpu gpu;
-  Trials run(gpu, {1, Kind::signed_integer, 0}, SortPath::portable);
+  Trials run(gpu, {{1, Kind::signed_integer}, 0}, SortPath::portable);
   run.spreads({200, 700});
   run.offsets(12);
   CHECK(run.total.merges > 0);
@@ -183,7 +183,7 @@ TEST_CASE("Bytes sort in runs and in segments") {
 
 TEST_CASE("Values of 1 KiB sort") {
   const Gpu gpu;
-  Trials run(gpu, {4, Kind::unsigned_integer, 1024}, SortPath::portable);
+  Trials run(gpu, {{4, Kind::unsigned_integer}, 1024}, SortPath::portable);
   for (const Form form : {Form::in_place, Form::copy})
     CHECK(run({.size = run.size_for(2), .spread = Spread::zipf, .form = form}).passes == 2);
 }
@@ -212,7 +212,7 @@ TEST_CASE("The sweeps follow the keys") {
 
 TEST_CASE("Bare integers take two sweeps and a finish, and all sweeps if a bucket overflows") {
   const Gpu gpu;
-  Trials run(gpu, {4, Kind::signed_integer, 0}, sweeping_tuning(gpu.device, SortPath::atomic_sweep));
+  Trials run(gpu, {{4, Kind::signed_integer}, 0}, sweeping_tuning(gpu.device, SortPath::atomic_sweep));
   for (const Form form : {Form::in_place, Form::copy}) {
     const Order order = form == Form::copy ? Order::descending : Order::ascending;
     const Course below = run({.size = 3999, .form = form, .order = order});
@@ -375,7 +375,7 @@ TEST_CASE("The device's own tuning sorts at every boundary") {
 
 TEST_CASE("The settings of NVIDIA's row sort") {
   const Gpu gpu;
-  const SortTypes types = GENERATE(u32_keys, SortTypes{4, Kind::floating, 4});
+  const SortTypes types = GENERATE(u32_keys, SortTypes{{4, Kind::floating}, 4});
   SortTuning tuning = nvidia_like_tuning(gpu.device);
   if (types.value_bytes != 0) tuning.sweep_up_to = 4100;
   Trials run(gpu, types, tuning);
@@ -395,7 +395,7 @@ TEST_CASE("The settings of NVIDIA's row sort") {
 TEST_CASE("Tiles that never publish are counted by the tiles after them") {
   const Gpu gpu;
   const std::uint32_t period = GENERATE(1U, 19U);
-  Trials run(gpu, {4, Kind::floating, 4},
+  Trials run(gpu, {{4, Kind::floating}, 4},
              sweeping_tuning(gpu.device, period == 1 ? SortPath::ballot_sweep : SortPath::atomic_sweep),
              {.silent_tiles = period});
   for (const Spread spread : {Spread::uniform, Spread::few_values, Spread::rare_special})
@@ -404,8 +404,8 @@ TEST_CASE("Tiles that never publish are counted by the tiles after them") {
 
 TEST_CASE("Buckets that a blind sample leaves too large are merged") {
   const Gpu gpu;
-  const auto [types, path] = GENERATE(
-      table<SortTypes, SortPath>({{u64_pairs, SortPath::atomic_sweep}, {{2, Kind::floating, 8}, SortPath::portable}}));
+  const auto [types, path] = GENERATE(table<SortTypes, SortPath>(
+      {{u64_pairs, SortPath::atomic_sweep}, {{{2, Kind::floating}, 8}, SortPath::portable}}));
   Trials run(gpu, types, path, {.blind_sample = true});
   for (const Form form : {Form::in_place, Form::copy}) {
     // Their pieces take one round of merging, and more.
@@ -418,7 +418,7 @@ TEST_CASE("Buckets that a blind sample leaves too large are merged") {
 TEST_CASE("Atomics that serve lanes out of order are caught, and the tile is ranked again") {
   const Gpu gpu;
   // Floats that are equal may differ in their bits, so their order shows without values too.
-  const SortTypes types = GENERATE(u32_pairs, SortTypes{4, Kind::floating, 0});
+  const SortTypes types = GENERATE(u32_pairs, SortTypes{{4, Kind::floating}, 0});
   SortTuning tuning = small_tuning(gpu.device, SortPath::atomic_sweep);
   tuning.sweep_up_to = 2000;
   Trials run(gpu, types, tuning, {.lane_order = true});
@@ -433,8 +433,8 @@ TEST_CASE("Atomics that serve lanes out of order are caught, and the tile is ran
 
 TEST_CASE("The fault in the atomics' order shows where no order is needed") {
   const Gpu gpu;
-  const SortKernels kernels(gpu.device, {2, Kind::signed_integer, 0}, small_tuning(gpu.device, SortPath::atomic_sweep),
-                            {.lane_order = true});
+  const SortKernels kernels(gpu.device, {{2, Kind::signed_integer}, 0},
+                            small_tuning(gpu.device, SortPath::atomic_sweep), {.lane_order = true});
   std::vector<std::int16_t> input(1000);
   for (std::size_t i = 0; i < input.size(); ++i) input[i] = static_cast<std::int16_t>(i % 100 * 256 + i / 500);
   const Buffer<std::int16_t> keys = gpu.queue.upload(input);
@@ -488,7 +488,7 @@ TEST_CASE("Narrow keys sort on a device that stores only whole words") {
   }});
   const Gpu gpu(fake);
   REQUIRE(!gpu.device.has(Feature::storage_8bit));
-  Trials run(gpu, {2, Kind::unsigned_integer, 0}, SortPath::ballot_sweep);
+  Trials run(gpu, {{2, Kind::unsigned_integer}, 0}, SortPath::ballot_sweep);
   run.spreads({101, 1001});
   run.offsets(8);
   CHECK(run.total.sweeps > 0);
@@ -546,7 +546,7 @@ TEST_CASE("The largest numbers that a released tuning can hold sort") {
   tuning.histogram_groups = tuning.finish_from = UINT32_MAX;
   tuning.look_ahead = 15;
   tuning.short_segment = 32;
-  Trials run(gpu, {2, Kind::unsigned_integer, 0}, tuning);
+  Trials run(gpu, {{2, Kind::unsigned_integer}, 0}, tuning);
   CHECK(run({.size = 5000}).sweeps == 2);
 }
 
@@ -562,7 +562,7 @@ TEST_CASE("The barriers of a sort order every access, in direct and indirect dis
   run({.size = 3000, .form = Form::argsort, .end_bit = 16});
   run.segments(3, 3000);
   CHECK(fake.calls("vkCmdDispatchIndirect") > 0);
-  Trials bare(gpu, {4, Kind::signed_integer, 0}, sweeping_tuning(gpu.device, SortPath::atomic_sweep));
+  Trials bare(gpu, {{4, Kind::signed_integer}, 0}, sweeping_tuning(gpu.device, SortPath::atomic_sweep));
   CHECK(bare({.size = 5000}).bare_windows > 0);
 }
 

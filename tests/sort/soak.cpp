@@ -25,7 +25,7 @@ namespace {
 using namespace scoria;
 using namespace scoria::test;
 using detail::SortKernels;
-using Kind = SortTypes::Kind;
+using Kind = ScalarKind;
 using Clock = std::chrono::steady_clock;
 using Indices = std::vector<std::uint32_t>;
 
@@ -39,8 +39,8 @@ Oracle verified_argsort(const Queue& queue, const SortKernels& kernels) {
   return [&](const SortTypes& types, const Bits& keys, const SortOptions& options, const Indices& bounds) {
     Indices order(bounds.back());
     if (order.empty()) return order;
-    std::vector<std::byte> packed(order.size() * types.key_bytes);
-    for (std::size_t i = 0; i < order.size(); ++i) std::memcpy(&packed[i * types.key_bytes], &keys[i], types.key_bytes);
+    std::vector<std::byte> packed(order.size() * types.key.bytes);
+    for (std::size_t i = 0; i < order.size(); ++i) std::memcpy(&packed[i * types.key.bytes], &keys[i], types.key.bytes);
     const Buffer<std::byte> source = queue.upload(packed);
     const Buffer<std::uint32_t> indices(queue.device(), order.size());
     const Segments segments = Segments::offsets(queue.upload(bounds));
@@ -70,9 +70,9 @@ Trial draw_large(const SortKernels& kernels, std::size_t most, std::mt19937_64& 
 
 /// One sort for each route that only a large input takes. 32-bit integers without values have the most.
 std::vector<Trial> largest_trials(const SortTypes& types, std::size_t size) {
-  if (types.key_bytes < 4) return {};
+  if (types.key.bytes < 4) return {};
   if (types.value_bytes != 0) return {{.size = size, .spread = Spread::rare_special}};
-  if (types.key_bytes == 8 || types.kind == Kind::floating) return {};
+  if (types.key.bytes == 8 || types.key.is_float()) return {};
   return {{.size = size},
           {.size = size, .spread = Spread::hidden_crowd, .form = Form::copy, .order = Order::descending},
           {.size = size / 4, .offsets = {0, 3000, 7000, 7100, 15'000, 900'000, UINT32_MAX}}};
@@ -112,13 +112,13 @@ TEST_CASE("Soak: random sorts until the time is up", "[.soak]") {
   // Each also sorts with values of 4 bytes, for which the oracle needs the kernels anyway.
   int begin = 0;
   for (const auto& [types, default_row, until] :
-       {Round{{4, Kind::unsigned_integer, 0}, false, 30}, Round{{4, Kind::floating, 0}, false, 50},
-        Round{{8, Kind::floating, 8}, false, 68}, Round{{4, Kind::signed_integer, 0}, true, 90},
-        Round{{2, Kind::signed_integer, 0}, false, 100}}) {
+       {Round{{{4, Kind::unsigned_integer}, 0}, false, 30}, Round{{{4, Kind::floating}, 0}, false, 50},
+        Round{{{8, Kind::floating}, 8}, false, 68}, Round{{{4, Kind::signed_integer}, 0}, true, 90},
+        Round{{{2, Kind::signed_integer}, 0}, false, 100}}) {
     DeviceInfo info = device.info();
     if (default_row) info.architecture = Architecture::unknown;
-    const SortKernels pairs(device, {types.key_bytes, types.kind, 4}, sort_tuning(info, types.key_bytes, 4));
-    const SortKernels kernels(device, types, sort_tuning(info, types.key_bytes, types.value_bytes));
+    const SortKernels pairs(device, {types.key, 4}, sort_tuning(info, types.key.bytes, 4));
+    const SortKernels kernels(device, types, sort_tuning(info, types.key.bytes, types.value_bytes));
     soak(queue, pairs, pairs, start + time * (begin + until) / 200, random);
     soak(queue, kernels, pairs, start + time * until / 100, random);
     begin = until;

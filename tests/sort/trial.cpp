@@ -123,7 +123,7 @@ std::uint32_t draw_count(std::size_t size, std::mt19937_64& random) {
 Course run_trial(const Queue& queue, const detail::SortKernels& kernels, const Trial& trial, std::mt19937_64& random,
                  const Oracle& oracle) {
   const SortTypes& types = kernels.types();
-  const std::uint32_t end_bit = trial.end_bit.value_or(8 * types.key_bytes);
+  const std::uint32_t end_bit = trial.end_bit.value_or(8 * types.key.bytes);
   INFO(describe(types) << ", " << to_string(kernels.tuning().path) << ", size " << trial.size << ", form "
                        << static_cast<int>(trial.form) << ", order " << static_cast<int>(trial.order) << ", bits "
                        << trial.begin_bit << " to " << end_bit << ", " << trial.offsets.size() << " offsets, rows of "
@@ -131,7 +131,7 @@ Course run_trial(const Queue& queue, const detail::SortKernels& kernels, const T
   const auto size = static_cast<std::uint32_t>(trial.size);
   const bool argsort = trial.form == Form::argsort;
   const bool in_place = trial.form == Form::in_place;
-  Column keys(queue, size, types.key_bytes, in_place, random() % 8);
+  Column keys(queue, size, types.key.bytes, in_place, random() % 8);
   Column values(queue, size, types.value_bytes, in_place, random() % 8);
 
   std::optional<Segments> segments;
@@ -160,7 +160,7 @@ Course run_trial(const Queue& queue, const detail::SortKernels& kernels, const T
     const bool falls = !std::is_sorted(bounds.begin(), bounds.end());
     Bits bits = make_keys(types, size, spread, random);
     for (std::uint64_t& key : bits) key &= trial.mask;
-    keys.load(pack_keys(bits, types.key_bytes));
+    keys.load(pack_keys(bits, types.key.bytes));
     values.load(argsort && !falls ? make_indices(size, bounds) : make_values(size, types.value_bytes));
     queue.upload(Indices{count}, device_count);
     queue.submit(list);
@@ -184,8 +184,8 @@ Trial draw_trial(const SortTypes& types, std::size_t size, std::mt19937_64& rand
                : types.value_bytes == 4 && random() % 2 == 0 ? Form::argsort
                                                              : Form::copy;
   trial.order = random() % 2 == 0 ? Order::ascending : Order::descending;
-  if (types.kind == SortTypes::Kind::unsigned_integer && random() % 3 == 0) {
-    trial.end_bit = static_cast<std::uint32_t>(random() % (8 * types.key_bytes + 1));
+  if (types.key.kind == ScalarKind::unsigned_integer && random() % 3 == 0) {
+    trial.end_bit = static_cast<std::uint32_t>(random() % (8 * types.key.bytes + 1));
     if (random() % 2 == 0) trial.begin_bit = static_cast<std::uint32_t>(random() % (*trial.end_bit + 1));
   }
   if (random() % 4 == 0) trial.device_count = draw_count(size, random);

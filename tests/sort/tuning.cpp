@@ -78,7 +78,7 @@ void stop_at_shader_modules(FakeDriver& fake) {
 
 void check_kernels_fit(const Device& device, std::uint32_t key_bytes, std::uint32_t value_bytes,
                        const SortTuning& tuning) {
-  const detail::SortKernels kernels(device, {key_bytes, detail::SortTypes::Kind::floating, value_bytes}, tuning);
+  const detail::SortKernels kernels(device, {{key_bytes, ScalarKind::floating}, value_bytes}, tuning);
   std::vector<SortKernel> largest{SortKernel::check_keys, SortKernel::small_segments, SortKernel::large_split,
                                   SortKernel::partition,  SortKernel::windows,        SortKernel::large_finish,
                                   SortKernel::oversize};

@@ -43,15 +43,13 @@ namespace detail {
 
 /// A sort's types, as its kernels see them.
 struct SortTypes {
-  using Kind = ScalarKind;
-  std::uint32_t key_bytes;
-  Kind kind;
+  NumberType key;
   std::uint32_t value_bytes;
 };
 
 template <SortKey Key, SortValue Value>
 [[nodiscard]] constexpr SortTypes sort_types() noexcept {
-  SortTypes types{number_type<Key>.bytes, number_type<Key>.kind, 0};
+  SortTypes types{number_type<Key>, 0};
   if constexpr (!std::is_void_v<Value>) types.value_bytes = sizeof(Value);
   return types;
 }

@@ -23,7 +23,7 @@ class SortPlan {
  public:
   SortPlan(const Device& device, MPI_Comm comm, NumberType key, std::uint32_t value_bytes,
            const ExchangeOptions& options)
-      : ranks_("DistributedSort", comm), device_(device), types_{key.bytes, key.kind, value_bytes} {
+      : ranks_("DistributedSort", comm), device_(device), types_{key, value_bytes} {
     const char* kind = key.kind == ScalarKind::floating           ? "floating"
                        : key.kind == ScalarKind::unsigned_integer ? "unsigned"
                                                                   : "signed";
@@ -56,7 +56,7 @@ class SortPlan {
       std::optional<Traffic> traffic;
       ranks_.together([&] {
         traffic = Traffic(ranks_,
-                          {{rooms.sorted.keys, rooms.received.keys, types_.key_bytes},
+                          {{rooms.sorted.keys, rooms.received.keys, types_.key.bytes},
                            {rooms.sorted.values, rooms.received.values, types_.value_bytes}},
                           sent, received);
         list = queue.record([&](Commands& cmd) { merge(cmd, received, rooms.received, rooms.sorted, data, order); });
@@ -81,10 +81,10 @@ class SortPlan {
     Columns received;
   };
 
-  [[nodiscard]] std::size_t count_of(const Columns& data) const noexcept { return data.keys.size() / types_.key_bytes; }
+  [[nodiscard]] std::size_t count_of(const Columns& data) const noexcept { return data.keys.size() / types_.key.bytes; }
 
   [[nodiscard]] Columns part_of(const Columns& all, std::size_t first, std::size_t count) const {
-    return {all.keys.subspan(first * types_.key_bytes, count * types_.key_bytes),
+    return {all.keys.subspan(first * types_.key.bytes, count * types_.key.bytes),
             all.values.subspan(first * types_.value_bytes, count * types_.value_bytes)};
   }
 

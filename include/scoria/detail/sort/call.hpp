@@ -25,7 +25,7 @@ class SortCall {
         offsets_(segments != nullptr ? segments->offset_span() : ConstWords{}),
         options_(options),
         bits_(kernels.types(), options),
-        count_(checked_sort_count(data_.source.keys.size() / kernels.types().key_bytes)) {
+        count_(checked_sort_count(data_.source.keys.size() / kernels.types().key.bytes)) {
     check_sort_spans(checks_, kernels.types(), data_, offsets_, options);
   }
 
@@ -87,8 +87,7 @@ class SortCall {
  private:
   [[nodiscard]] std::uint64_t flip() const noexcept {
     const SortTypes& types = kernels_.types();
-    const std::uint64_t sign =
-        types.kind == SortTypes::Kind::unsigned_integer ? 0 : std::uint64_t{1} << (8 * types.key_bytes - 1);
+    const std::uint64_t sign = types.key.sign_bit();
     return options_.order == Order::descending ? ~sign : sign;
   }
 

@@ -35,13 +35,13 @@ struct BitRange {
   std::uint32_t end;
 
   BitRange(const SortTypes& types, const SortOptions& options)
-      : begin(options.begin_bit), end(options.end_bit.value_or(8 * types.key_bytes)) {
-    const std::uint32_t bits = 8 * types.key_bytes;
+      : begin(options.begin_bit), end(options.end_bit.value_or(8 * types.key.bytes)) {
+    const std::uint32_t bits = 8 * types.key.bytes;
     if (begin > end || end > bits) {
       fail(ErrorKind::invalid_argument, "The bit range [", begin, ", ", end, ") is not within the key's ", bits,
            " bits.");
     }
-    if (end - begin != bits && types.kind != SortTypes::Kind::unsigned_integer) {
+    if (end - begin != bits && types.key.kind != ScalarKind::unsigned_integer) {
       fail(ErrorKind::invalid_argument, "A bit range is for unsigned keys. Leave begin_bit and end_bit out.");
     }
   }
@@ -53,9 +53,9 @@ struct BitRange {
 };
 
 inline void check_sort_lengths(const Call& checks, const SortTypes& types, const SortData& data) {
-  const std::uint32_t count = checked_sort_count(data.source.keys.size() / types.key_bytes);
+  const std::uint32_t count = checked_sort_count(data.source.keys.size() / types.key.bytes);
   if (!data.argsort)
-    checks.expect_size("the output keys", data.result.keys.size() / types.key_bytes, count, "one for each key");
+    checks.expect_size("the output keys", data.result.keys.size() / types.key.bytes, count, "one for each key");
   if (types.value_bytes == 0) return;
   if (!data.argsort)
     checks.expect_size("values", data.source.values.size() / types.value_bytes, count, "one for each key");
@@ -78,7 +78,7 @@ inline void check_sort_spans(const Call& checks, const SortTypes& types, const S
   if (!data.result.values.empty() && keys_stay != values_stay)
     checks.refuse("only one of keys and values is its own output. Sort both in place, or neither.");
   for (const ByteRange& keys : {data.source.keys.bytes(), data.result.keys.bytes()})
-    checks.expect_aligned("keys", keys, types.key_bytes);
+    checks.expect_aligned("keys", keys, types.key.bytes);
   for (const ByteRange& values : {data.source.values.bytes(), data.result.values.bytes()})
     checks.expect_aligned("values", values, 4);
   checks.expect_aligned("scratch", options.scratch.bytes(), 16);

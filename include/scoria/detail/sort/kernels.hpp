@@ -96,7 +96,7 @@ class SortKernels {
   [[nodiscard]] std::uint32_t reach_for(std::uint64_t count, std::uint64_t plan_bytes) const noexcept {
     const std::uint64_t limit = faults_.reach_limit;
     if (count >= limit || plan_bytes > limit) return sort_layout::reach_huge;
-    return count * (std::max)(types_.key_bytes, 4U) > limit ? sort_layout::reach_far : sort_layout::reach_near;
+    return count * (std::max)(types_.key.bytes, 4U) > limit ? sort_layout::reach_far : sort_layout::reach_near;
   }
 
   [[nodiscard]] const SortKernels& with_reach(std::uint32_t reach) const noexcept {
@@ -249,7 +249,7 @@ class SortKernels {
 
   /// Without narrow stores, keys of 8 and 16 bits are written with atomics.
   [[nodiscard]] Words for_keys(Words plain, Words narrow) const noexcept {
-    return types_.key_bytes < 4 && device_.has(Feature::storage_8bit) && device_.has(Feature::storage_16bit) ? narrow
+    return types_.key.bytes < 4 && device_.has(Feature::storage_8bit) && device_.has(Feature::storage_16bit) ? narrow
                                                                                                              : plain;
   }
 
@@ -292,8 +292,8 @@ class SortKernels {
     set(options, sort_layout::rows_id, tile(which).rows);
     set(options, sort_layout::reach_id, reach_);
     set(options, sort_layout::taper_id, taper());
-    set(options, sort_layout::key_bytes_id, types.key_bytes);
-    set(options, sort_layout::key_is_float_id, types.kind == SortTypes::Kind::floating);
+    set(options, sort_layout::key_bytes_id, types.key.bytes);
+    set(options, sort_layout::key_is_float_id, types.key.is_float());
     set(options, sort_layout::value_words_id, types.value_bytes / 4);
     set(options, sort_layout::histogram_copies_id, tuning_.histogram_copies);
     return {device_, words, options};

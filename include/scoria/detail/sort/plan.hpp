@@ -91,7 +91,7 @@ class SortPlan {
 
   [[nodiscard]] bool may_sweep() const noexcept {
     const SortTypes& types = kernels_.types();
-    return shape_.segments == 0 && tuning().path != SortPath::portable && types.key_bytes <= 4 &&
+    return shape_.segments == 0 && tuning().path != SortPath::portable && types.key.bytes <= 4 &&
            types.value_bytes <= 4;
   }
 
@@ -105,10 +105,10 @@ class SortPlan {
   void lay_out(bool holds_result_keys) {
     const SortTypes& types = kernels_.types();
     const std::uint64_t count = shape_.count;
-    if (holds_result_keys) scratch_.result_keys = scratch_.layout.add(count * types.key_bytes);
+    if (holds_result_keys) scratch_.result_keys = scratch_.layout.add(count * types.key.bytes);
     const bool moves = shape_.longest > (shape_.segments != 0 ? tuning().local : tuning().large_local).keys();
     if (moves) {
-      scratch_.spare_keys = scratch_.layout.add(count * types.key_bytes);
+      scratch_.spare_keys = scratch_.layout.add(count * types.key.bytes);
       scratch_.spare_values = scratch_.layout.add(count * types.value_bytes);
     }
     if (!merges(0)) scratch_.plan = scratch_.layout.add(scratch_.rooms.emplace(tuning(), shape_, may_sweep()).bytes());
@@ -147,8 +147,8 @@ class SortPlan {
   void choose_bare_finish(bool large) {
     const SortTypes& types = kernels_.types();
     const SortKernel kernel = large ? SortKernel::large_bare_finish : SortKernel::bare_finish;
-    if (types.value_bytes == 0 && types.kind != SortTypes::Kind::floating && types.key_bytes <= 4 &&
-        bits_ == 8 * types.key_bytes && kernels_.can_finish_bare(kernel)) {
+    if (types.value_bytes == 0 && !types.key.is_float() && types.key.bytes <= 4 && bits_ == 8 * types.key.bytes &&
+        kernels_.can_finish_bare(kernel)) {
       route_.bare_finish = kernel;
     }
   }
@@ -210,7 +210,7 @@ inline void prepare_sort(const SortKernels& kernels, std::uint64_t count, bool h
   Vector<SortKernel> wanted;
   std::uint32_t furthest = sort_layout::reach_near;
   const auto add = [&](const SortShape& shape) {
-    for (const std::uint32_t bits : {8U, 8 * kernels.types().key_bytes - 1, 8 * kernels.types().key_bytes}) {
+    for (const std::uint32_t bits : {8U, 8 * kernels.types().key.bytes - 1, 8 * kernels.types().key.bytes}) {
       const SortPlan plan(kernels, shape, bits, false, false);
       furthest = (std::max)(furthest, plan.reach());
       for (const SortStep& step : plan.route().steps) wanted.push_back(step.kernel);

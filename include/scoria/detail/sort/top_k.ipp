@@ -30,7 +30,7 @@ namespace scoria::detail {
 
 struct TopKKernels {
   TopKKernels(const Device& on, NumberType of, const TopKTuning& shapes)
-      : family(on), type(of), tuning(shapes), sort(on, {of.bytes, of.kind, sizeof(std::uint32_t)}, std::nullopt) {
+      : family(on), type(of), tuning(shapes), sort(on, {of, sizeof(std::uint32_t)}, std::nullopt) {
     for (const TileTuning& tile : {tuning.segment, tuning.short_segment, tuning.shared}) {
       check_tile(tile);
       check_tuning(tile.size() >= 64 && tile.size() <= 32768, "tile", tile.size(), "from 64 to 32768 items");

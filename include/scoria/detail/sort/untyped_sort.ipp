@@ -17,7 +17,7 @@ namespace scoria::detail {
 SCORIA_DETAIL_INLINE UntypedSort::UntypedSort(const Device& device, SortTypes types,
                                               const std::optional<SortTuning>& tuning)
     : kernels_(new_shared<const SortKernels>(
-          device, types, tuning ? *tuning : sort_tuning(device, types.key_bytes, types.value_bytes))) {}
+          device, types, tuning ? *tuning : sort_tuning(device, types.key.bytes, types.value_bytes))) {}
 
 SCORIA_DETAIL_INLINE const SortTuning& UntypedSort::tuning() const noexcept { return kernels_->tuning(); }
 
