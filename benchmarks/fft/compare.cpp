@@ -11,6 +11,7 @@
 #include <numbers>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <scoria/detail/device/instance_state.hpp>
@@ -239,8 +240,8 @@ Result compare(Context& context, const FftProblem& problem, const scoria::FftTun
 template <class T>
 void keep_plan(Context& context, const FftProblem& problem) {
   // Outside the store's lock, so that many are planned at once.
-  const Plan<T> plan = make_plan<T>(context.device, problem, {});
-  context.kept(key_of(problem), [&] { return plan; });
+  Plan<T> plan = make_plan<T>(context.device, problem, {});
+  context.kept(key_of(problem), [&] { return std::move(plan); });
 }
 
 }  // namespace

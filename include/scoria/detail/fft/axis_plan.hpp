@@ -33,13 +33,14 @@ class AxisPlan {
     }
     if (count == 0)
       fail(ErrorKind::unsupported, "No plan for ", name_, ": ", code.refusal, ". ", advice(problem.lines));
-    tables_ = make_tables(device, code, problem.lines.is_double);
     passes_ = code.passes;
-    if (problem.has_callback()) {
-      counted_ = compile(true);
-    } else {
-      whole_ = compile(false);
-    }
+    std::vector<FftKernel> setup;
+    const auto compile_part = [&](std::size_t part) {
+      if (part == 0) (problem.has_callback() ? counted_ : whole_) = compile(problem.has_callback());
+      if (part == 1) setup = compile_for_tables(device, code.setup, problem.lines.is_double);
+    };
+    code.setup.empty() ? compile_part(0) : run_side_by_side(2, compile_part);
+    tables_ = make_tables(device, code, setup);
   }
 
   [[nodiscard]] const AxisTuning& tuning() const noexcept { return tuning_; }
@@ -77,8 +78,8 @@ class AxisPlan {
     const auto before_batch = source.axes.begin() + static_cast<std::ptrdiff_t>(problem_.batch_axis());
     const bool is_ordered =
         std::all_of(source.axes.begin(), before_batch, [](const FftAxis& axis) { return axis.size == 1; });
-    std::vector<FftKernel> kernels;
-    for (const FftPass& pass : passes_) {
+    return compile_kernels(passes_.size(), [&](std::size_t i) {
+      const FftPass& pass = passes_[i];
       const bool is_first = &pass == &passes_.front();
       const bool is_last = &pass == &passes_.back();
       const auto is_in_target = [&](std::size_t binding) {
@@ -101,11 +102,9 @@ class AxisPlan {
                       .is_counted = is_counted,
                       .load = is_first ? problem_.load : FftCallback(),
                       .store = is_last ? problem_.store : FftCallback()};
-      kernels.emplace_back(device_, pass, io,
-                           passes_.size() == 1 ? name_ : concat(name_, ", part ", kernels.size() + 1),
-                           is_counted && is_ordered ? planned_batch() : 0);
-    }
-    return kernels;
+      return FftKernel(device_, pass, io, passes_.size() == 1 ? name_ : concat(name_, ", part ", i + 1),
+                       is_counted && is_ordered ? planned_batch() : 0);
+    });
   }
 
   /// A dense target as the passes between the first and the last see it. It ends with the call's batch.

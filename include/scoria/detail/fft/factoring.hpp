@@ -27,7 +27,7 @@ inline constexpr std::uint32_t largest_radix_prime = 13;
 
 /// The divisors of `length` that are nearest to its root of that `degree`: a few on each side, and never 1 or itself.
 [[nodiscard]] inline std::vector<std::uint64_t> divisors_near_root(std::uint64_t length, std::uint32_t degree) {
-  const auto root = static_cast<std::uint64_t>(std::pow(static_cast<double>(length), 1.0 / degree) + 0.5);
+  const auto root = static_cast<std::uint64_t>(std::llround(std::pow(static_cast<double>(length), 1.0 / degree)));
   const std::size_t each_side = degree == 2 ? 4 : degree == 3 ? 2 : 1;
   std::vector<std::uint64_t> divisors;
   for (std::uint64_t n = root; n > 1 && divisors.size() < each_side; --n) {

@@ -4,9 +4,11 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include <scoria/detail/core/side_by_side.hpp>
 #include <scoria/detail/device/state.hpp>
 #include <scoria/detail/dispatch/call.hpp>
 #include <scoria/detail/fft/axis.hpp>
@@ -82,5 +84,18 @@ class FftKernel {
   bool is_counted_;
   bool has_callback_;
 };
+
+/// `make(i)` for each of `count` passes. Several are compiled side by side, since each takes a driver up to a second.
+template <class Make>
+[[nodiscard]] std::vector<FftKernel> compile_kernels(std::size_t count, const Make& make) {
+  if (count == 1) return {make(0)};
+  std::vector<std::optional<FftKernel>> made(count);
+  run_side_by_side(count, [&](std::size_t i) { made[i] = make(i); });
+  std::vector<FftKernel> kernels;
+  for (const std::optional<FftKernel>& kernel : made) {
+    if (kernel) kernels.push_back(*kernel);
+  }
+  return kernels;
+}
 
 }  // namespace scoria::detail

@@ -21,25 +21,30 @@ namespace scoria::detail {
   return tables;
 }
 
-inline void run_on_tables(const Queue& queue, const std::vector<FftPass>& passes,
-                          const std::vector<Buffer<std::byte>>& tables, bool is_double) {
-  queue.submit([&](Commands& cmd) {
-    for (const FftPass& pass : passes) {
-      const FftKernel kernel(queue.device(), pass, {.is_double = is_double}, "FFT table");
-      kernel(cmd, tables[kernel.input()].bytes(), tables[kernel.output()].bytes(), {}, tables, {});
-    }
+[[nodiscard]] inline std::vector<FftKernel> compile_for_tables(const Device& device, const std::vector<FftPass>& passes,
+                                                               bool is_double) {
+  return compile_kernels(passes.size(), [&](std::size_t i) {
+    return FftKernel(device, passes[i], {.is_double = is_double}, "FFT table");
   });
 }
 
-/// All tables of `code`, ready for use on any queue.
+inline void run_on_tables(const Queue& queue, const std::vector<FftKernel>& kernels,
+                          const std::vector<Buffer<std::byte>>& tables) {
+  queue.submit([&](Commands& cmd) {
+    for (const FftKernel& kernel : kernels)
+      kernel(cmd, tables[kernel.input()].bytes(), tables[kernel.output()].bytes(), {}, tables, {});
+  });
+}
+
+/// All tables of `code`, ready for use on any queue. `setup` has the kernels of its passes of that name.
 [[nodiscard]] inline std::vector<Buffer<std::byte>> make_tables(const Device& device, const FftCode& code,
-                                                                bool is_double) {
+                                                                const std::vector<FftKernel>& setup) {
   const Queue queue(device);
   std::vector<Buffer<std::byte>> tables = upload_tables(queue, code);
   if (!code.setup.empty()) {
     tables.at(code.setup[0].buffers[1]) =
         Buffer<std::byte>(device, static_cast<std::size_t>(code.setup_bytes), {.name = "FFT table"});
-    run_on_tables(queue, code.setup, tables, is_double);
+    run_on_tables(queue, setup, tables);
   }
   // A host's command buffer on another queue would not wait for them.
   if (tables.size() > FftCode::first_table) queue.wait();
@@ -51,7 +56,7 @@ inline void compute_tables(const Device& device, FftCode& code, const FftLines& 
   const Queue queue(device);
   const std::vector<Buffer<std::byte>> tables = upload_tables(queue, code);
   for (FftPass& pass : code.passes) adapt_vkfft(pass, lines);
-  run_on_tables(queue, code.passes, tables, lines.is_double);
+  run_on_tables(queue, compile_for_tables(device, code.passes, lines.is_double), tables);
   for (const FftPass& pass : code.passes) {
     queue.download(tables[pass.buffers[1]], std::as_writable_bytes(std::span(code.buffers[pass.buffers[1]])));
   }

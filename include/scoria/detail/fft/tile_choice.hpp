@@ -17,14 +17,14 @@
 namespace scoria::detail {
 
 /// The lists of radices to try for an axis: the fewest stages under each of a few bounds up to `largest`.
-[[nodiscard]] inline std::vector<std::vector<std::uint32_t>> radix_lists(std::uint32_t length, std::uint32_t largest) {
-  std::vector<std::vector<std::uint32_t>> lists;
-  if (length == 1) return {{}};
-  std::set<std::vector<std::uint32_t>> distinct;
+[[nodiscard]] inline std::set<std::vector<std::uint32_t>> radix_lists(std::uint32_t length, std::uint32_t largest) {
+  if (length == 1) return {std::vector<std::uint32_t>()};
+  std::set<std::vector<std::uint32_t>> lists;
   for (const std::uint32_t most : {32U, 25U, 20U, 16U, 12U, 10U, 8U, 5U, 4U}) {
-    distinct.insert(fewest_factors(length, (std::max)((std::min)(most, largest), largest_prime_factor(length))));
+    const std::vector<std::uint32_t> rising =
+        fewest_factors(length, (std::max)((std::min)(most, largest), largest_prime_factor(length)));
+    lists.emplace(rising.rbegin(), rising.rend());
   }
-  for (const std::vector<std::uint32_t>& rising : distinct) lists.emplace_back(rising.rbegin(), rising.rend());
   return lists;
 }
 

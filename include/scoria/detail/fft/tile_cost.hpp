@@ -35,34 +35,47 @@ class TileCost {
         warps_(tile.shape.threads / 32.0),
         groups_(static_cast<double>(tile.groups())) {
     const double words = request_.complex_bytes / 8.0;
-    const double at_the_ends = request_.separates_bins ? 21 : request_.joins_bins ? 19 : request_.twiddles ? 4 : 0;
+    const double at_the_ends = request_.separates_bins || request_.joins_bins ? 20 : request_.twiddles ? 4 : 0;
     for (const TileStage& stage : tile.stages) {
-      const double operations = stage.radix * (3.9 * arithmetic(stage.radix) + 1.8);
-      work_ += divide_up(tile.size() / stage.radix, 32U) * (words * operations + 34) / 4;
-      chain_ += tile.butterflies(stage) * (words * operations + 34);
-      instructions_ += tile.butterflies(stage) * (operations + 34);
+      const double operations = stage.radix * (4.5 * arithmetic(stage.radix) + 1.8);
+      work_ += divide_up(tile.size() / stage.radix, 32U) * (words * operations + 36) / 4;
+      chain_ += tile.butterflies(stage) * (words * operations + 36);
+      instructions_ += tile.butterflies(stage) * (operations + 36);
     }
     work_ += words * at_the_ends * tile.size() / 128;
+    // A convolution is bound by its instructions, and a split exchange has two more for each point.
+    if (request_.convolves && tile.splits_complex())
+      work_ += 2.0 * static_cast<double>(tile.stages.size() - 2) * tile.size() / 128;
     chain_ += words * at_the_ends * tile.points();
+    instructions_ += at_the_ends * tile.points();
     // Each separate run of addresses takes a turn in the cache.
     work_ += bytes() * (1.3 * (request_.joins_bins ? 2 : 1) / (std::min)(input_run(), 128.0) +
-                        0.65 / (std::min)(output_run(), 128.0));
+                        0.43 / (std::min)(output_run(), 128.0));
     if (registers() > most_registers()) work_ *= 1 + 1.1 * (registers() / most_registers() - 1);
   }
 
   [[nodiscard]] double microseconds() const {
     const double each_unit = std::ceil(groups_ / budget_.compute_units);
-    const double memory = memory_cycles();
-    const double alone = 110 + tile_.rounds() * (150 + 3.2 * warps_) + std::hypot(1.2 * chain_, work_) + 0.35 * memory;
+    const double moved = request_.is_odd_real ? bytes() / 2 : bytes();
+    const double share = moved * (std::min)(groups_ / budget_.compute_units, 1.0);
+    const double streaming = share * cycles_per_byte(moved * groups_);
+    const double scattering = share * more_cycles_per_byte();
+    // Over many tiles the units fall out of step, and no longer all wait for memory at once.
+    const double drift = std::clamp((streaming * each_unit - 3e5) / 3e5, 0.0, 1.0);
+    const double in_step = std::lerp(1.0, 0.9, drift);
+    // A tile's time if its compute unit has no other to work on meanwhile.
+    const double alone = 110 + tile_.rounds() * (170 + 1.7 * warps_) + std::hypot(1.05 * chain_, work_) +
+                         0.3 * streaming + std::lerp(0.75 + warps_ / 100, 1.1, drift) * scattering;
     // The compiler's need of registers is not known, so this takes the mean of a low guess and a high one.
     double cycles = 0;
     for (const double guess : {1.0, 1.28}) {
       const double at_once = (std::min)(resident(guess * registers()), each_unit);
       const double waiting = alone * (each_unit + 0.92 * (at_once - 1)) / at_once;
-      cycles += soft_max(soft_max(each_unit * (work_ + 42), waiting, 1.6), each_unit * memory, 6) / 2;
+      const double computing = in_step * soft_max(each_unit * (work_ + 36), waiting, 1.8);
+      cycles += soft_max(computing, each_unit * (streaming + in_step * scattering), 6) / 2;
     }
-    // A large array drives the shader's code out of the cache, and a thread then waits for each line of it.
-    cycles += std::lerp(0.5, 8.0, uncached(bytes() * groups_)) * instructions_;
+    // The first threads wait for each line of the shader's code, longest if a large array drove it out of the cache.
+    cycles += std::lerp(1.8, 9.0, std::clamp((bytes() * groups_ - 9e6) / 15e6, 0.0, 1.0)) * instructions_;
     return dispatch_microseconds + cycles / cycles_per_microsecond;
   }
 
@@ -80,13 +93,9 @@ class TileCost {
     return a * std::pow(1 + std::pow(b / a, power), 1 / power);
   }
 
-  /// From 0 for an array that stays in the cache, to 1.
-  [[nodiscard]] static double uncached(double all_bytes) noexcept {
-    return std::clamp((all_bytes - 12e6) / 30e6, 0.0, 1.0);
-  }
-  /// To read and write it.
+  /// To read and write it. A small array stays in the cache.
   [[nodiscard]] static double cycles_per_byte(double all_bytes) noexcept {
-    return std::lerp(0.124, 0.171, uncached(all_bytes));
+    return std::lerp(0.124, 0.171, std::clamp((all_bytes - 12e6) / 30e6, 0.0, 1.0));
   }
 
   /// For each point of a butterfly: 1 for a factor of 2, and half of one more than each odd prime factor.
@@ -109,21 +118,20 @@ class TileCost {
   [[nodiscard]] double output_run() const noexcept { return run(request_.output_width, tile_.stages.back().span); }
 
   /// Memory moves in sectors of 32 bytes. Short runs cost more, above all if they are written and straddle sectors.
-  [[nodiscard]] double memory_cycles() const noexcept {
+  [[nodiscard]] double more_cycles_per_byte() const noexcept {
     const auto straddles = [&](std::uint64_t width, bool is_odd) {
       return is_odd || width * request_.complex_bytes % 32 != 0;
     };
     double extra = request_.joins_bins || request_.separates_bins ? 0.0088 : 0;
     if (!request_.loads_across()) extra += 0.11 / input_run();
-    if (!request_.stores_across()) extra += 0.13 / output_run();
+    if (!request_.stores_across()) extra += 0.16 / output_run();
     if (request_.loads_across())
-      extra += (straddles(request_.input_width, request_.joins_bins) ? 0.88 : 0.51) / input_run();
+      extra += (straddles(request_.input_width, request_.joins_bins) ? 0.9 : 0.5) / input_run();
     if (request_.stores_across()) {
       extra +=
-          ((straddles(request_.output_width, request_.separates_bins) ? 1.5 : 0.21) + 45 / output_run()) / output_run();
+          ((straddles(request_.output_width, request_.separates_bins) ? 1.2 : 0.1) + 43 / output_run()) / output_run();
     }
-    const double moved = request_.is_odd_real ? bytes() / 2 : bytes();
-    return moved * (cycles_per_byte(moved * groups_) + extra) * (std::min)(groups_ / budget_.compute_units, 1.0);
+    return extra;
   }
 
   /// For each thread.

@@ -7,6 +7,9 @@
 #include "scoria/detail/fft/shaders/stockham.glsl"
 #include "scoria/detail/fft/shaders/signal.glsl"
 
+// The errors of the driver's sines would add up over so many factors.
+#define unit_root exact_root
+
 // exp(-pi i k^2 / SIGNAL_LENGTH). The square is reduced without 64-bit integers: RECIPROCAL is 2^64 / modulus, and the
 // quotient that it gives is at most one too small.
 Complex chirp(uint k) {

@@ -27,8 +27,10 @@ Complex exact_root(uint k, uint n) {
   Factors(advance(arguments.tables[2], position * COMPLEX_BYTES)).at[table + (max(q, 1) - 1) * span]
 #else
 Complex root_at(float angle) { return Complex(cos(angle), sin(angle)); }
-// A long axis has many factors, whose errors add up.
-#define unit_root(k, n) (n > 1 << 16 ? exact_root(k, n) : root_at(float(k) * (-6.283185307179586 / float(n))))
+// The driver is most accurate within half a turn of zero.
+Complex unit_root(uint k, uint n) {
+  return root_at(float(int(k > n / 2 ? k - n : k)) * (-6.283185307179586 / float(n)));
+}
 #define stage_root(table, position, q, span, radix) \
   root_at(float(position) * (-6.283185307179586 * float(q) / float(span * radix)))
 #endif
