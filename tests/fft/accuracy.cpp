@@ -27,6 +27,7 @@ using namespace scoria;
 using namespace scoria::test;
 
 constexpr FftTuning stockham{.generator = FftGenerator::stockham};
+constexpr FftTuning vkfft{.generator = FftGenerator::vkfft};
 
 class Dice {
  public:
@@ -131,6 +132,11 @@ auto make_all(std::uint32_t first, std::uint32_t end, Make make) {
   return problems;
 }
 
+std::vector<Problem> on_vkfft(std::vector<Problem> problems) {
+  for (Problem& problem : problems) problem.tuning = vkfft;
+  return problems;
+}
+
 /// Works in rounds, and prints the errors so far after each.
 template <class AnyProblem>
 void soak(const char* title, const std::vector<AnyProblem>& problems) {
@@ -160,20 +166,21 @@ Problem of_length(Family family, std::uint32_t i) {
 TEST_CASE("Lengths that VkFFT's users have reported match FFTW") {
   const Gpu gpu;
   const FftLayout padded_rows{.strides = {1028, 1}};
-  check_all(
-      gpu.queue,
-      {{Family::complex, 8, {.shape = {3146}}},
-       {Family::complex, 8, {.shape = {3718}}, true},
-       {Family::complex, 4, {.shape = {107}}},
-       {Family::complex, 4, {.shape = {4369}}, true},
-       {Family::real, 4, {.shape = {263, 263}}},
-       {Family::real, 4, {.shape = {256, 243}}},
-       {Family::real, 4, {.shape = {13000}, .batch = 10}},
-       {Family::complex, 4, {.shape = {1}, .batch = 3}},
-       {Family::real, 4, {.shape = {1}, .batch = 3}},
-       {Family::complex, 4, {.shape = {3, 1, 2, 2}}},
-       // The soak test has all 1024 columns.
-       {Family::complex, 8, {.shape = {4096, 12}, .axes = {0}, .signal = padded_rows, .spectrum = padded_rows}, true}});
+  check_all(gpu.queue, on_vkfft({{Family::complex, 8, {.shape = {3146}}},
+                                 {Family::complex, 8, {.shape = {3718}}, true},
+                                 {Family::complex, 4, {.shape = {107}}},
+                                 {Family::complex, 4, {.shape = {4369}}, true},
+                                 {Family::real, 4, {.shape = {263, 263}}},
+                                 {Family::real, 4, {.shape = {256, 243}}},
+                                 {Family::real, 4, {.shape = {13000}, .batch = 10}},
+                                 {Family::complex, 4, {.shape = {1}, .batch = 3}},
+                                 {Family::real, 4, {.shape = {1}, .batch = 3}},
+                                 {Family::complex, 4, {.shape = {3, 1, 2, 2}}},
+                                 // The soak test has all 1024 columns.
+                                 {Family::complex,
+                                  8,
+                                  {.shape = {4096, 12}, .axes = {0}, .signal = padded_rows, .spectrum = padded_rows},
+                                  true}}));
 }
 
 TEST_CASE("Eight threads plan under a decimal comma and leave it in place") {
@@ -182,8 +189,9 @@ TEST_CASE("Eight threads plan under a decimal comma and leave it in place") {
   {
     const Gpu gpu;
     const std::array lengths{8, 17, 1000};
-    check_all(gpu.queue,
-              make_all(0, 8, [&](std::uint32_t i) { return Problem{.options = {.shape = {lengths.at(i % 3)}}}; }));
+    check_all(gpu.queue, make_all(0, 8, [&](std::uint32_t i) {
+                return Problem{.options = {.shape = {lengths.at(i % 3)}}, .tuning = i < 2 ? stockham : vkfft};
+              }));
   }
   CHECK(*std::localeconv()->decimal_point == ',');
   CHECK(std::setlocale(LC_ALL, "C") != nullptr);
@@ -199,14 +207,15 @@ TEST_CASE("VkFFT's plans for AMD and Intel match FFTW") {
   CAPTURE(vendor);
   FakeDriver fake(FakeDevice{.vendor = vendor});
   const Gpu gpu(fake);
-  check_all(gpu.queue, make_all(vendor, vendor + 3, [](std::uint32_t seed) { return random_problem(seed, 400); }));
+  check_all(gpu.queue,
+            on_vkfft(make_all(vendor, vendor + 3, [](std::uint32_t seed) { return random_problem(seed, 400); })));
 }
 
 TEST_CASE("Random convolutions match their definition") {
   const Gpu gpu;
   auto problems = make_all(0, 8, [](std::uint32_t seed) { return random_convolution(seed, 300); });
   // For NVIDIA, VkFFT's fused shader for 21 rows does not compile.
-  problems.push_back({true, 4, {.shape = {21, 63}, .kernel_shape = {2, 2}}});
+  problems.push_back({true, 4, {.shape = {21, 63}, .kernel_shape = {2, 2}}, false, vkfft});
   // A kernel that is longer than the signal changes places with it.
   problems.push_back({false, 4, {.shape = {5}, .kernel_shape = {50}, .mode = ConvolutionMode::valid}});
   problems.push_back({true,
@@ -278,6 +287,18 @@ TEST_CASE("Scoria's own generator matches FFTW in every radix and kind of pass")
     CAPTURE(*words.begin(), *std::rbegin(words));
     CHECK(count_with(shaders, words) > 0);
   }
+}
+
+TEST_CASE("VkFFT takes the lengths whose largest prime factor is from 17 to 83") {
+  const auto is_stockhams = [](int length) {
+    const TemporaryFolder cache;
+    const Gpu gpu({.cache_directory = cache.path()});
+    check_all(gpu.queue, {Problem{.options = {.shape = {length}}}});
+    return count_with(shaders_in(cache), {"stockham_main"}) > 0;
+  };
+  CHECK(is_stockhams(13));
+  CHECK(!is_stockhams(17));
+  CHECK(is_stockhams(89));
 }
 
 TEST_CASE("Every length up to 512: complex", "[.soak]") {

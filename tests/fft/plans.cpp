@@ -198,19 +198,20 @@ bool keeps_arrays_apart(const Gpu& gpu, std::size_t in_size, std::size_t out_siz
 TEST_CASE("No array of a batch depends on another") {
   const Gpu gpu;
   const Shape shape = GENERATE(Shape{16}, Shape{101}, Shape{256}, Shape{3, 4}, Shape{2, 5});
-  CAPTURE(detail::shape_text(shape));
-  const RealFft<float> real(gpu.device, {.shape = shape, .batch = 9});
+  const FftTuning tuning{GENERATE(FftGenerator::stockham, FftGenerator::vkfft)};
+  CAPTURE(detail::shape_text(shape), tuning.generator);
+  const RealFft<float> real(gpu.device, {.shape = shape, .batch = 9}, tuning);
   const std::size_t size = real.signal_size() / 9;
   const std::size_t bins = real.spectrum_size() / 9;
   CHECK(keeps_arrays_apart<float, Complex>(gpu, size, bins,
                                            [&](Commands& cmd, auto in, auto out) { real.forward(cmd, in, out); }));
   CHECK(keeps_arrays_apart<Complex, float>(gpu, bins, size,
                                            [&](Commands& cmd, auto in, auto out) { real.inverse(cmd, in, out); }));
-  if (size > 16) return;
+  if (size > 16 || tuning.generator == FftGenerator::stockham) return;
   const Dct<float> dct(gpu.device, TrigType::ii, {.shape = shape, .batch = 9});
   CHECK(keeps_arrays_apart<float, float>(gpu, size, size,
                                          [&](Commands& cmd, auto in, auto out) { dct.forward(cmd, in, out); }));
-  const Convolution<float> convolve(gpu.device, {.shape = shape, .batch = 9});
+  const Convolution<float> convolve(gpu.device, {.shape = shape, .batch = 9}, tuning);
   CHECK(keeps_arrays_apart<float, float>(gpu, size, size, [&](Commands& cmd, auto in, auto out) {
     convolve(cmd, in, convolve.transform_kernel(cmd, in), out);
   }));
@@ -221,7 +222,7 @@ TEST_CASE("No line along an axis that is not transformed depends on another") {
   const Dst<float> dst(gpu.device, TrigType::i, {.shape = {18, 7}, .axes = {1}});
   CHECK(keeps_arrays_apart<float, float>(gpu, 14, 14,
                                          [&](Commands& cmd, auto in, auto out) { dst.forward(cmd, in, out); }));
-  const RealFft<float> real(gpu.device, {.shape = {9, 7}, .axes = {1}});
+  const RealFft<float> real(gpu.device, {.shape = {9, 7}, .axes = {1}}, {FftGenerator::vkfft});
   CHECK(keeps_arrays_apart<float, Complex>(gpu, 7, 4,
                                            [&](Commands& cmd, auto in, auto out) { real.forward(cmd, in, out); }));
 }
