@@ -79,17 +79,27 @@ void enter_group(inout Place place) {
   place = Place(place.tile * group_tiles, place.skip - staged[skewed(place.tile)]);
 }
 
-// Moves on by a tile, unless the key is in this one.
-void pass_tile_by(inout Place place) {
-  const uint run = run_in(place.tile).y;
+// Moves on by a tile, unless the key is in its `run`.
+void pass_run_by(inout Place place, uint run) {
   place = place.skip >= run ? Place(place.tile + 1, place.skip - run) : place;
 }
+
+void pass_tile_by(inout Place place) { pass_run_by(place, run_in(place.tile).y); }
+
+const uint WALKED = 8;  // tiles at a time
 
 Place locate(uint index) {
   Place place = Place(0, index);
   EACH_SEARCH_STEP(step) narrow_group(place, step);
   enter_group(place);
-  [[dont_unroll]] for (uint step = 1; step < group_tiles; ++step) pass_tile_by(place);
+  // Several runs are requested at once, since a large segment has dozens in a group.
+  [[dont_unroll]] for (uint first = place.tile; group_tiles > 1 && first == place.tile; first += WALKED) {
+    uint runs[WALKED];
+    [[unroll]] for (uint k = 0; k < WALKED; ++k) runs[k] = run_in(first + k).y;
+    [[unroll]] for (uint k = 0; k < WALKED; ++k) {
+      if (place.tile == first + k) pass_run_by(place, runs[k]);
+    }
+  }
   return place;
 }
 
