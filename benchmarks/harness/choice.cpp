@@ -47,9 +47,10 @@ void keep_matches(std::vector<Choice>& choices, const std::vector<std::string>& 
   std::set<std::string> names;
   std::set<std::pair<Mode, std::string>> whole_surveys;
   for (const std::string& filter : filters) {
+    const bool is_name = std::ranges::any_of(choices, [&](const Choice& choice) { return choice.name() == filter; });
     bool found = false;
     for (const Choice& choice : choices) {
-      if (!matches_filter(choice, filter)) continue;
+      if (is_name ? choice.name() != filter : !matches_filter(choice, filter)) continue;
       found = true;
       names.insert(choice.name());
       if (choice.chosen.summary) whole_surveys.emplace(choice.mode, choice.chosen.survey);

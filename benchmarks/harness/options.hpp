@@ -19,7 +19,8 @@ struct Options {
 
 inline constexpr const char* usage = R"(Usage: scripts/bench [OPTION...] [FILTER...]
 
-Times Scoria beside its peers and checks their results. Runs the cases whose names contain a FILTER, or all.
+Times Scoria beside its peers and checks their results. Runs the cases whose names contain a FILTER, or all. A case's
+whole name chooses that case alone.
 
   --tsv      print name, our microseconds and the peer's (nan without one), separated by tabs
   --list     print the names of the cases and run nothing
