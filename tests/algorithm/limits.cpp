@@ -22,7 +22,7 @@ std::multiset<std::string> check_chain(const Gpu& gpu, uint32_t size, bool gives
   const Scan<uint32_t> scan(gpu.device, tiny_tiles);
   const Select<uint32_t> select(gpu.device, tiny_tiles);
   const Reduce<uint32_t> reduce(gpu.device, {.threads = 16, .items = 2});
-  const ReduceByKey<uint32_t, uint32_t> by_key(gpu.device);
+  const ReduceByKey<uint32_t, uint32_t> by_key(gpu.device, tiny_tiles);
   const Search<uint32_t> search(gpu.device);
   const Words numbers(gpu.device, size);
   const Buffer<std::array<uint32_t, 2>> flags(gpu.device, size / 2);
@@ -74,7 +74,7 @@ TEST_CASE("The algorithms chain with the right barriers on a device with tight l
 }
 
 TEST_CASE("A board is cleared by a step if it is large, or if the host cannot write the device's memory", "[limits]") {
-  CHECK(check_chain(Gpu(), 140'000).count("clear") == 2);
+  CHECK(check_chain(Gpu(), 140'000).count("clear") == 3);
   FakeDriver fake(FakeDevice{.memory_types = {{}, {VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT}}});
   CHECK(check_chain(Gpu(fake), 6000).count("clear") == 3);
 }

@@ -67,16 +67,22 @@ TEST_CASE("Scratch and scratch images take a small multiple of the largest reque
   const bool images = GENERATE(false, true);
   constexpr std::uint32_t row_bytes = 4096;
   Words rows = counting(100, 1);
-  for (int order = 0; order < 3; ++order) {
-    if (order == 1) std::reverse(rows.begin(), rows.end());
-    if (order == 2) std::shuffle(rows.begin(), rows.end(), std::mt19937(1));
+  const auto bytes_for = [&](const Words& counts) {
     const CommandList list = gpu.queue.record([&](Commands& cmd) {
-      for (const std::uint32_t count : rows) {
+      for (const std::uint32_t count : counts) {
         if (images) cmd.clear(cmd.scratch_image<float, 2>({row_bytes / 4, 4 * count}));
         if (!images) cmd.fill(cmd.scratch(4 * count * row_bytes).span().as<std::uint32_t>(), 0U);
       }
     });
-    CHECK(MemoryPool(gpu.device).statistics().used_bytes <= 4 * 400 * row_bytes);
+    return MemoryPool(gpu.device).statistics().used_bytes;
+  };
+  // A GPU pads an image to whole tiles.
+  const VkDeviceSize largest = bytes_for({100});
+  CHECK(largest < 2 * 400 * row_bytes);
+  for (int order = 0; order < 3; ++order) {
+    if (order == 1) std::reverse(rows.begin(), rows.end());
+    if (order == 2) std::shuffle(rows.begin(), rows.end(), std::mt19937(1));
+    CHECK(bytes_for(rows) <= 4 * largest);
   }
 }
 

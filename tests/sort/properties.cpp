@@ -76,6 +76,8 @@ class Trials {
   void whole_spans() {
     boundaries(size_for(3));
     spreads({tile() - 27, size_for(1), first_size_with(kernels_, 3)});
+    // So few numbers get buckets of their own, whatever was drawn above.
+    CHECK((*this)({.size = size_for(3), .spread = Spread::special}).moved_tiles > 0);
   }
 
   /// Segments of every length, which take no kernel for rows.
@@ -369,8 +371,11 @@ TEST_CASE("The device's own tuning sorts at every boundary") {
   tuning.merge_up_to = std::min(tuning.merge_up_to, 1U << 16U);
   Trials run(gpu, u32_pairs, tuning);
   run.boundaries(run.size_for(1));
-  CHECK(run({.size = run.size_for(1), .spread = Spread::groups}).passes > 0);
-  CHECK(run({.size = 300'000, .end_bit = 16}).sweeps == 2);
+  const Course grouped = run({.size = run.size_for(1), .spread = Spread::groups});
+  CHECK((grouped.passes > 0) == (run.size_for(1) > tuning.sweep_up_to));
+  // Only tickets tell how many sweeps ran.
+  const Course swept = run({.size = 300'000, .end_bit = 16});
+  CHECK((tuning.tickets ? swept.sweeps == 2 : swept.short_sweeps == 1));
 }
 
 TEST_CASE("The settings of NVIDIA's row sort") {

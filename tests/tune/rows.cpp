@@ -94,14 +94,14 @@ TEST_CASE("A measured row reaches the dispatchers that are made later, and only 
                     algorithm_tuning(device).segmented_scan.fewest_tiles, Select<float>(device).tuning().fewest_tiles});
 
   const SortTuning usual = sort_tuning(device, 8, 4);
+  const std::vector others{sort_tuning(device, 8, 0), sort_tuning(device, 8, 8)};
   SortTuning sort = usual;
   sort.path = SortPath::portable;
   sort.tickets = !sort.tickets;
   sort.sweep_up_to = UINT32_MAX;
   keep_row(device, "sort.64.pairs", usual, sort);
   CHECK(SegmentedSort<double, float>(device).tuning() == sort);
-  CHECK(sort_tuning(device, 8, 0) == usual);
-  CHECK(sort_tuning(device, 8, 8) == usual);
+  CHECK(others == std::vector{sort_tuning(device, 8, 0), sort_tuning(device, 8, 8)});
 
   FftTuning fft = detail::table_fft_tuning(device.info());
   fft.shared_bytes /= 2;

@@ -72,7 +72,7 @@ struct SortTuning {
   /// Once they and the finish have this many workgroups, each takes several tiles, up to `partition_batch`.
   std::uint32_t partition_groups = 1024;
   std::uint32_t partition_batch = 8;
-  /// Above this many, keys of 17 to 32 bits are swept again: the splits between passes grow faster than the count.
+  /// Above this many, keys of 17 to 32 bits are swept again, since passes that partition slow down at such sizes.
   std::uint32_t sweep_above = UINT32_MAX;
 
   friend constexpr bool operator==(const SortTuning&, const SortTuning&) = default;
