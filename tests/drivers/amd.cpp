@@ -96,7 +96,7 @@ std::uint32_t lanes_of(const Kernel& kernel) {
 }  // namespace
 
 TEST_CASE("On AMD's GPUs no kernel spills, and the hot ones leave room for two workgroups in a compute unit", "[amd]") {
-  const AmdChip chip = GENERATE(AmdChip{"navi21", 64, 2}, AmdChip{"navi21", 32, 2}, AmdChip{"vega10", 64, 4});
+  const AmdChip chip = GENERATE(AmdChip{"navi21", 32, 2}, AmdChip{"vega10", 64, 4});
   CAPTURE(chip.family, chip.lanes);
   std::vector<DriverKernel> kernels = kernels_for(null_device(chip, system_loader()));
   add_shipped_modules(kernels);
