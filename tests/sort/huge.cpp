@@ -166,7 +166,7 @@ TEST_CASE("Huge: every route sorts up to the limit", "[.huge]") {
   std::map<std::tuple<std::uint32_t, bool, void (*)(SortTuning&)>, detail::UntypedSort> sorters;
   std::vector<std::future<HugeTrial>> trials;
   for (const HugeSort& sort : huge_sorts()) {
-    const detail::SortTypes types{sort.key_bytes, ScalarKind::unsigned_integer, sort.has_values ? 4U : 0U};
+    const detail::SortTypes types{{sort.key_bytes, ScalarKind::unsigned_integer}, sort.has_values ? 4U : 0U};
     SortTuning tuning = sort_tuning(device, types.key.bytes, types.value_bytes);
     if (sort.retune != nullptr) sort.retune(tuning);
     const detail::UntypedSort untyped =
