@@ -14,7 +14,7 @@
 namespace bench {
 namespace {
 
-enum class Lengths { powers_of_two, fast, with_prime };
+enum class LengthKind { powers_of_two, fast, with_prime };
 
 std::size_t next_prime(std::size_t n) {
   for (std::size_t factor = 2; factor * factor <= n; ++factor) {
@@ -23,11 +23,11 @@ std::size_t next_prime(std::size_t n) {
   return n;
 }
 
-std::size_t length_near(double wanted, Lengths lengths, bool is_last) {
+std::size_t length_near(double wanted, LengthKind lengths, bool is_last) {
   const auto whole = static_cast<std::size_t>(wanted);
-  if (lengths == Lengths::powers_of_two) return std::size_t{1} << std::lround(std::log2(wanted));
-  return lengths == Lengths::with_prime && is_last ? next_prime(std::max<std::size_t>(whole, 100))
-                                                   : scoria::next_fast_length(whole);
+  if (lengths == LengthKind::powers_of_two) return std::size_t{1} << std::lround(std::log2(wanted));
+  return lengths == LengthKind::with_prime && is_last ? next_prime(std::max<std::size_t>(whole, 100))
+                                                      : scoria::next_fast_length(whole);
 }
 
 Case draw_fft(Draw& draw, bool quick) {
@@ -38,7 +38,7 @@ Case draw_fft(Draw& draw, bool quick) {
   problem.is_double = draw.unit() < 0.25;
   const auto rank = draw.pick<std::size_t>({{1, 3}, {2, 2}, {3, 1}});
   const auto lengths =
-      draw.pick<Lengths>({{Lengths::powers_of_two, 20}, {Lengths::fast, 37}, {Lengths::with_prime, 3}});
+      draw.pick<LengthKind>({{LengthKind::powers_of_two, 20}, {LengthKind::fast, 37}, {LengthKind::with_prime, 3}});
   const bool is_single = draw.unit() < 0.25;
   const double least = is_single || rank == 3 ? 0x1p12 : rank == 2 ? 0x1p8 : 0x1p5;
   const double points = draw.log_uniform(least, is_single ? 0x1p24 : 0x1p22);

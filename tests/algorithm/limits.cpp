@@ -126,8 +126,9 @@ TEST_CASE("A scan by segment takes the largest like shape that fits", "[limits]"
   const Gpu gpu(fake);
   using namespace detail;
   const Combiner doubles(gpu.device, "Scan", sum_types<double, double>());
-  for (const auto& [operation, words] : {std::pair<Operation, SpirvWords>{Operation::sum, spirv::scan_segmented_f64},
-                                         {Operation::minimum, spirv::scan_segmented_extreme_f64}}) {
+  for (const auto& [operation, words] :
+       {std::pair<Operation, SpirvWords>{Operation::sum, detail::spirv::scan_segmented_f64},
+        {Operation::minimum, detail::spirv::scan_segmented_extreme_f64}}) {
     const ScanPlan plan(doubles, Combiner::Shader::segmented_scan, operation, algorithm_constants::output_prefixes,
                         {.threads = 1024, .items = 31}, UINT32_MAX);
     KernelOptions options = plan.look_back().kernel_options("");
