@@ -11,6 +11,7 @@
 namespace bench {
 
 /// `own` as a GPU of unknown make. It shares the VkDevice and queues, because a Device chooses its queues by the make.
+/// The two share no lock for those queues, so they must never be used at the same time.
 [[nodiscard]] scoria::Device plain_device(const scoria::Device& own, const std::filesystem::path& cache_directory = {});
 
 /// The devices of all modes, on one GPU. It must outlive them.

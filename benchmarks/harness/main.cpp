@@ -79,20 +79,24 @@ class Runner {
     return notes;
   }
 
-  /// What fails here fails again in its case, which reports it.
+  /// What fails here fails again in its case, which reports it. One mode at a time: see `plain_device`.
   void compile(const std::vector<Choice>& choices) {
-    std::vector<std::pair<const Case*, Context*>> jobs;
+    std::map<Context*, std::vector<const Case*>> jobs;
     for (const Choice& choice : choices) {
       try {
-        if (choice.chosen.compile) jobs.emplace_back(&choice.chosen, &context_of(choice.mode));
+        if (choice.chosen.compile) jobs[&context_of(choice.mode)].push_back(&choice.chosen);
       } catch (const std::exception&) {
       }
     }
+    for (auto& [context, cases] : jobs) compile(*context, cases);
+  }
+
+  static void compile(Context& context, std::vector<const Case*>& cases) {
     // Neighbours tend to need the same kernels, and would wait for each other.
-    std::shuffle(jobs.begin(), jobs.end(), std::minstd_rand());
-    for_each_task(jobs.size(), [&](std::size_t i) {
+    std::shuffle(cases.begin(), cases.end(), std::minstd_rand());
+    for_each_task(cases.size(), [&](std::size_t i) {
       try {
-        jobs[i].first->compile(*jobs[i].second);
+        cases[i]->compile(context);
       } catch (const std::exception&) {
       }
     });

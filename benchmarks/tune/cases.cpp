@@ -47,7 +47,8 @@ double tune_here(const Context& context, const std::filesystem::path& folder) {
 /// The cache that a new process has tuned into. Both cases share it.
 struct TunedCache {
   explicit TunedCache(const Context& context)
-      : microseconds(time_in_new_process(context, tune_time_name, tune_folder_variable + ("=" + folder.string()))) {}
+      : microseconds(time_in_new_process(context, tune_time_name,
+                                         scoria::detail::concat(tune_folder_variable, "=", folder.string()))) {}
   TunedCache(const TunedCache&) = delete;
   TunedCache& operator=(const TunedCache&) = delete;
   ~TunedCache() {
