@@ -76,9 +76,12 @@ class Ring {
   std::vector<Buffer<uint32_t>> words_;
 };
 
-/// Records one small dispatch, submits it and waits.
-Result round_trip(Context& context) {
+/// Records one small dispatch, submits it and waits, after a list of `earlier` dispatches was recorded and freed.
+Result round_trip(Context& context, size_t earlier) {
   const Ring ring(context, 2);
+  static_cast<void>(context.queue.record([&](Commands& cmd) {
+    for (size_t i = 0; i < context.size(earlier); ++i) ring.step(cmd, i);
+  }));
   size_t steps = 0;
   const double ours =
       time_each(20, [&] { context.queue.submit([&](Commands& cmd) { ring.step(cmd, steps++); }).wait(); });
@@ -207,7 +210,8 @@ Result saxpy(Context& context) {
 }
 
 const Topic runtime_topic([] {
-  add_case("submit.round_trip", round_trip);
+  add_case("submit.round_trip", [](Context& context) { return round_trip(context, 0); });
+  add_case("submit.after_long_list", [](Context& context) { return round_trip(context, 100'000); });
   add_case("record.dispatch", [](Context& context) { return recording(context, 1000, 2); });
   for (const size_t count : {100U, 100'000U}) {
     add_case("record.dispatches." + std::to_string(count),

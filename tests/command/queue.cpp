@@ -9,6 +9,7 @@
 #include <memory>
 #include <stdexcept>
 #include <thread>
+#include <vector>
 
 #include <catch2/catch_test_macros.hpp>
 
@@ -129,6 +130,19 @@ TEST_CASE("A host that never waits is held back, so what is in flight stays boun
     most = std::max(most, pool.statistics().allocations);
   }
   CHECK(most == 1024);
+}
+
+TEST_CASE("A command pool is reused, and now and then gives its memory back") {
+  FakeDriver fake;
+  std::vector<VkCommandPoolResetFlags> resets;
+  fake.replace<PFN_vkResetCommandPool>("vkResetCommandPool", [&](auto next, auto device, auto pool, auto flags) {
+    resets.push_back(flags);
+    return next(device, pool, flags);
+  });
+  const Gpu gpu(fake);
+  while (resets.size() < 128) gpu.queue.submit([](Commands&) {}).wait();
+  CHECK(fake.calls("vkCreateCommandPool") == 1);
+  CHECK(std::ranges::count(resets, VkCommandPoolResetFlags{VK_COMMAND_POOL_RESET_RELEASE_RESOURCES_BIT}) == 2);
 }
 
 // Without validation, whose own records would be most of the time and the memory.

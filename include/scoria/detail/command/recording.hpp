@@ -16,6 +16,7 @@ struct CommandBuffer {
   Handle<VkCommandPool> pool;
   VkCommandBuffer handle = VK_NULL_HANDLE;
   std::uint32_t family = 0;
+  std::uint32_t resets = 0;
 };
 
 /// Keeps finished command buffers for reuse.
@@ -27,7 +28,9 @@ class CommandBufferStock {
 
   [[nodiscard]] CommandBuffer take(std::uint32_t family) {
     if (CommandBuffer used = take_spare(family); used.pool) {
-      check(device_.vk.vkResetCommandPool(device_.handle.get(), used.pool.get(), 0), "vkResetCommandPool");
+      VkCommandPoolResetFlags flags = 0;
+      if (++used.resets % resets_per_release == 0) flags = VK_COMMAND_POOL_RESET_RELEASE_RESOURCES_BIT;
+      check(device_.vk.vkResetCommandPool(device_.handle.get(), used.pool.get(), flags), "vkResetCommandPool");
       return used;
     }
     const VkCommandPoolCreateInfo pool{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, 0, family};
@@ -47,6 +50,9 @@ class CommandBufferStock {
 
  private:
   static constexpr std::size_t most_kept = 64;
+  /// A pool keeps the memory of its longest list, and NVIDIA's driver walks through all of it at each reset. Giving it
+  /// back every time would cost a short list 2.5 us.
+  static constexpr std::uint32_t resets_per_release = 64;
 
   CommandBuffer take_spare(std::uint32_t family) {
     const std::lock_guard lock(mutex_);
