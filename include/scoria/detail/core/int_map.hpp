@@ -17,11 +17,14 @@ class IntMap {
  public:
   /// A new key starts with `T{}`.
   T& operator[](Key key) {
-    values_.reserve(values_.size() + 1);
     auto bits = static_cast<std::uint64_t>(key);
+    if (const auto found = positions_.find(bits); found != positions_.end()) {
+      return values_[static_cast<std::size_t>(found->second)];
+    }
+    values_.reserve(values_.size() + 1);
     std::uint64_t next = values_.size();
-    const std::uint64_t position = positions_.emplace(bits, next).first->second;
-    return position == next ? values_.push_back({}) : values_[static_cast<std::size_t>(position)];
+    positions_.emplace(bits, next);
+    return values_.push_back({});
   }
 
   /// Null if the key is absent.
