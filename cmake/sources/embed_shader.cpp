@@ -24,7 +24,7 @@ scoria::GlslOptions parse_flags(std::span<const std::string> flags) {
   for (const std::string& flag : flags) {
     const std::size_t equals = flag.find('=');
     if (flag.starts_with("-I")) {
-      options.include_directories.emplace_back(flag.substr(2));
+      options.include_directories.push_back(detail::path_from_utf8(flag.substr(2)));
     } else if (!flag.starts_with("-D")) {
       throw std::runtime_error("Unknown flag " + flag + ". Use -DMACRO[=VALUE] or -IFOLDER.");
     } else if (equals == std::string::npos) {
@@ -54,18 +54,19 @@ std::string escaped(const std::string& path) {
   return text;
 }
 
-void write(const std::filesystem::path& path, const std::string& text) {
+void write(const std::string& name, const std::string& text) {
+  const std::filesystem::path path = detail::path_from_utf8(name);
   std::filesystem::create_directories(std::filesystem::absolute(path).parent_path());
   if (!(std::ofstream(path, std::ios::binary) << text << std::flush)) {
-    throw std::runtime_error("Cannot write " + path.string() + ".");
+    throw std::runtime_error("Cannot write " + name + ".");
   }
 }
 
 /// The kernels of an Elementwise, an Operator or a Predicate.
 detail::CompiledFile compile_snippet(const std::filesystem::path& source, scoria::GlslOptions options) {
-  const auto text = detail::read_file(source, detail::largest_glsl_file);
-  if (!text) throw std::runtime_error("Cannot read " + source.string() + ".");
   options.name = detail::utf8_of(source);
+  const auto text = detail::read_file(source, detail::largest_glsl_file);
+  if (!text) throw std::runtime_error("Cannot read " + options.name + ".");
   detail::CompiledFile whole;
   whole.words = detail::compile_snippet(*text, options.name, [&](const std::string& glsl) {
     detail::CompiledFile kernel = detail::compile_text(glsl, options);
@@ -75,16 +76,17 @@ detail::CompiledFile compile_snippet(const std::filesystem::path& source, scoria
   return whole;
 }
 
+/// The arguments are UTF-8, as is the rule that it writes.
 void embed(std::span<const std::string> arguments) {
   if (arguments.size() < 4)
     throw std::runtime_error("Usage: scoria_embed_shader SOURCE HEADER NAMESPACE NAME [FLAG]...");
-  const std::string& source = arguments[0];
+  const std::filesystem::path source = detail::path_from_utf8(arguments[0]);
   const std::string& header = arguments[1];
   const bool is_snippet = arguments.size() > 4 && arguments[4] == "--snippet";
   const scoria::GlslOptions options = parse_flags(arguments.subspan(is_snippet ? 5 : 4));
   const detail::CompiledFile compiled =
       is_snippet ? compile_snippet(source, options) : detail::compile_file(source, options);
-  std::string rule = escaped(header) + ": " + escaped(source);
+  std::string rule = escaped(header) + ": " + escaped(arguments[0]);
   for (const std::string& file : compiled.included) rule += " " + escaped(file);
   write(header + ".d", rule + "\n");
   write(header, header_text(arguments[2], arguments[3], compiled.words));
@@ -92,9 +94,19 @@ void embed(std::span<const std::string> arguments) {
 
 }  // namespace
 
+// Windows gives `main` its arguments in a code page, which lacks most letters.
+#ifdef _WIN32
+int wmain(int argc, wchar_t** argv) {
+#else
 int main(int argc, char** argv) {
+#endif
   try {
-    embed(std::vector<std::string>(argv + 1, argv + argc));
+    std::vector<std::string> arguments;
+    for (const std::filesystem::path argument : std::span(argv + 1, argv + argc)) {
+      const std::u8string text = argument.u8string();
+      arguments.emplace_back(text.begin(), text.end());
+    }
+    embed(arguments);
     return 0;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
