@@ -29,3 +29,7 @@ if(TARGET CUDA::cudart_static)
 else()
   scoria_leave_out(CUDA cuda.cpp)
 endif()
+
+if(NOT SCORIA_VMA_DIR AND NOT TARGET CUDA::cudart_static)
+  set_tests_properties(interop PROPERTIES DISABLED ON)
+endif()

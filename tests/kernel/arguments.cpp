@@ -305,7 +305,11 @@ TEST_CASE("what a shader prints reaches the message callback") {
     const Device device(
         Instance({.on_message = [&](const Message& m) { messages.push_back(m); }, .shader_printf = true}));
     const Kernel kernel(device, words);
-    Queue(device).submit([&](Commands& cmd) { kernel(cmd, Threads{1}, 42); }).wait();
+    const Queue queue(device);
+    const CommandList list = queue.record([&](Commands& cmd) { kernel(cmd, Threads{1}, 42); });
+    queue.submit(list);
+    // The layer 1.4.309 reads a list's text after its event, but before the next one's.
+    queue.submit([](Commands&) {}).wait();
   }
   // Newer layers warn that they have changed the device's features.
   std::erase_if(messages, [](const Message& message) { return message.severity == Severity::warning; });
