@@ -1,5 +1,6 @@
 #include "mpi/ranks.hpp"
 
+#include <utility>
 #include <vector>
 
 #include <catch2/catch_session.hpp>
@@ -39,12 +40,15 @@ TEST_CASE("A node's ranks take its best devices in turn") {
 }
 
 TEST_CASE("A device that can import the host's memory copies straight into the message") {
-  for (const bool imports : {false, true}) {
-    const Gpu gpu(imports ? importing() : DeviceOptions{});
+  for (const auto& [asks, is_refused] : {std::pair{false, false}, {true, false}, {true, true}}) {
+    FakeDriver fake;
+    const Gpu gpu(fake, asks ? importing() : DeviceOptions{});
+    if (is_refused) fake.fail_call(0, VK_ERROR_INVALID_EXTERNAL_HANDLE, "vkAllocateMemory");
     const detail::mpi::Staging staging(gpu.device, gpu.queue.family(), 16, Memory::readback);
+    CHECK(fake.take_failure().has_value() == is_refused);
     const Buffer<std::byte> sent = gpu.queue.upload(std::vector(16, std::byte{7}));
     gpu.queue.submit([&](Commands& cmd) { cmd.copy(sent, staging.buffer(16)); }).wait();
-    CHECK((staging.message()[15] == std::byte{7}) == imports);
+    CHECK((staging.message()[15] == std::byte{7}) == (asks && !is_refused));
     staging.buffer_to_message(16);
     CHECK(staging.message()[15] == std::byte{7});
   }

@@ -171,7 +171,7 @@ TEST_CASE("One rank's mistake or failure in a sort is thrown on every rank") {
   }
 
   // Fails each call of `function` in turn on the last rank, until the sort needs no more. Gives their number.
-  const auto fail_each = [&](const char* function, const std::function<void()>& after_failure) {
+  const auto fail_each = [&](const char* function, const std::function<void(const Refusal&)>& after_failure) {
     for (std::uint64_t skip = 0;; ++skip) {
       if (is_last_rank()) fake.fail_call(skip, VK_ERROR_OUT_OF_DEVICE_MEMORY, function);
       const Refusal refusal =
@@ -181,10 +181,10 @@ TEST_CASE("One rank's mistake or failure in a sort is thrown on every rank") {
       if (failed == 0) return skip;
       CHECK(refusal);
       CHECK(refusal.result == VK_ERROR_OUT_OF_DEVICE_MEMORY);
-      after_failure();
+      after_failure(refusal);
     }
   };
-  CHECK(fail_each("vkCreateBuffer", [&] {
+  CHECK(fail_each("vkCreateBuffer", [&](const Refusal&) {
           CHECK(gpu.queue.download(keys) == problem.keys(false));
           CHECK(gpu.queue.download(values) == problem.values(false));
         }) > 0);
@@ -196,12 +196,18 @@ TEST_CASE("One rank's mistake or failure in a sort is thrown on every rank") {
   if (rank_count() <= 2) {
     // Only the last submission writes the spans, and then the other rank's has run.
     std::uint64_t changes = 0;
-    const auto count_change = [&] {
-      changes += gpu.queue.download(values) != problem.values(false) ? 1U : 0U;
+    std::uint64_t warnings = 0;
+    const auto count_change = [&](const Refusal& refusal) {
+      const bool is_changed = gpu.queue.download(values) != problem.values(false);
+      const bool warns = refusal.message.find("The spans may no longer hold the input.") != std::string::npos;
+      CHECK((warns || !is_changed));
+      changes += is_changed ? 1U : 0U;
+      warnings += warns ? 1U : 0U;
       start_again();
     };
     CHECK(fail_each("vkQueueSubmit", count_change) > (rank_count() - 1) * 15);
     CHECK(changes == (is_last_rank() ? 0 : 1));
+    CHECK(warnings == 1);
   } else {
     sort(gpu.queue, keys, values);
   }

@@ -63,7 +63,11 @@ class SortPlan {
       });
       tools_->exchange.run(ranks_, queue, traffic.value());
     }
-    ranks_.together([&] { queue.submit(list.value()).wait(); });
+    try {
+      ranks_.together([&] { queue.submit(list.value()).wait(); });
+    } catch (const Error& error) {
+      throw Error(error.kind(), concat(error.what(), " The spans may no longer hold the input."), error.result());
+    }
   }
 
  private:

@@ -65,8 +65,14 @@ struct HostPages {
     const VkImportMemoryHostPointerInfoEXT imported{VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT, nullptr,
                                                     kind, pages->data.get()};
     const VkMemoryAllocateInfo request{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &imported, pages->size, type};
-    record->adopted_memory =
-        state.create(state.vk.vkAllocateMemory, state.vk.vkFreeMemory, request, "Importing an exchange's staging");
+    try {
+      record->adopted_memory =
+          state.create(state.vk.vkAllocateMemory, state.vk.vkFreeMemory, request, "Importing an exchange's staging");
+    } catch (const Error& error) {
+      // A driver may refuse any import, and tells so by one of several results.
+      if (error.kind() == ErrorKind::device_lost) throw;
+      return {};
+    }
     check(state.vk.vkBindBufferMemory(device.handle(), record->buffer.get(), record->adopted_memory.get(), 0),
           "vkBindBufferMemory");
     return {std::make_shared<const BufferOwner>(BufferOwner{device, record}), 0, pages->size};
