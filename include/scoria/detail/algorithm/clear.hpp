@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include <scoria/detail/algorithm/constants.hpp>
 #include <scoria/detail/algorithm/generated/clear.hpp>
@@ -9,22 +10,28 @@
 
 namespace scoria::detail {
 
-/// Zeroes scratch that starts and ends at multiples of 16 bytes.
+/// Zeroes scratch that starts and ends at multiples of 16 bytes. Make it before anything is recorded, as it may
+/// compile.
 class Clear {
  public:
-  explicit Clear(const KernelFamily& kernels)
-      : kernel_(
-            kernels.get(spirv::clear, {.name = "clear", .constants = {{algorithm_constants::id_threads, threads}}})) {}
+  Clear(const KernelFamily& kernels, Bytes scratch)
+      : scratch_(std::move(scratch)), kernel_(scratch_.empty() ? nullptr : &kernel(kernels)) {}
 
-  void operator()(Commands& cmd, const Bytes& scratch) const {
-    const auto count = static_cast<std::uint32_t>(scratch.size() / 16);
-    if (count != 0) kernel_(cmd, grid_for(cmd.device(), divide_up(count, threads)), writes(scratch), count);
+  static const Kernel& kernel(const KernelFamily& kernels) {
+    return kernels.get(spirv::clear, {.name = "clear", .constants = {{algorithm_constants::id_threads, threads}}});
+  }
+
+  void record(Commands& cmd) const {
+    if (kernel_ == nullptr) return;
+    const auto count = static_cast<std::uint32_t>(scratch_.size() / 16);
+    (*kernel_)(cmd, grid_for(cmd.device(), divide_up(count, threads)), writes(scratch_), count);
   }
 
  private:
   static constexpr std::uint32_t threads = 128;
 
-  const Kernel& kernel_;
+  Bytes scratch_;
+  const Kernel* kernel_;
 };
 
 }  // namespace scoria::detail

@@ -19,10 +19,10 @@ namespace scoria::detail {
   // Large workgroups share the cost of clearing and publishing their counters. Hopper's row was measured on an H100.
   constexpr std::uint32_t room = 32 * 1024;
   const HistogramTuning hopper{{1024, 2}, 4096, 2 * device.info().compute_units.value_or(128)};
-  const HistogramTuning tuning = given.value_or(tuning_row<HistogramTuning>(
-      device.info(), {{{.first = Architecture::nvidia_hopper, .threads = 1024, .shared_bytes = room}, hopper},
-                      {{Architecture::cpu}, {.tile = {64, 1}, .groups = 64}},
-                      {any_device_with(512, room), {{512, 4}, 4096}}}));
+  const HistogramTuning tuning =
+      given.value_or(tuning_row<HistogramTuning>(device.info(), {{nvidia_gpus, hopper},
+                                                                 {{Architecture::cpu}, {.tile = {64, 1}, .groups = 64}},
+                                                                 {any_device_with(512, room), {{512, 4}, 4096}}}));
   check_tuning(tuning.tile.items <= 4, "items", tuning.tile.items, "from 1 to 4");
   check_tuning(tuning.shared_counters >= 256 && tuning.shared_counters <= 65536, "shared_counters",
                tuning.shared_counters, "from 256 to 65536");

@@ -33,7 +33,7 @@ class LookBack {
   /// `sum_words` is the width of what is summed, which for a selection is not that of the elements.
   LookBack(const ScanTuning& tuning, std::uint32_t per_item, std::uint32_t sum_words, std::size_t count,
            std::size_t rows = 1)
-      : tuning_(tuning), tiling_(tuning, per_item, 3, count, rows), sum_words_(sum_words) {}
+      : tuning_(tuning), tiling_(tuning, per_item, lone_items, count, rows), sum_words_(sum_words) {}
 
   [[nodiscard]] const Tiling& tiling() const noexcept { return tiling_; }
 
@@ -75,6 +75,9 @@ class LookBack {
   }
 
  private:
+  /// One tile of so many items is quicker than shorter ones that look back.
+  static constexpr std::uint32_t lone_items = 3;
+
   /// The header, then each tile's status, then its claims.
   [[nodiscard]] std::size_t board_bytes(std::size_t tiles) const noexcept {
     return tiles > 1 ? algorithm_constants::board_header_bytes + round_up(tiles * (status_bytes(sum_words_) + 4), 16)

@@ -21,7 +21,7 @@ SCORIA_DETAIL_INLINE UntypedReduce::UntypedReduce(const Device& device, const Su
 SCORIA_DETAIL_INLINE UntypedReduce::UntypedReduce(const Device& device, const UntypedOperator& combine,
                                                   const std::optional<ReduceTuning>& tuning)
     : combiner_(new_shared<const Combiner>(device, "Reduce", combine)) {
-  const ScanTuning row = whole_scan_tuning(*combiner_);
+  const ScanTuning row = whole_scan_tuning(algorithm_tuning(device), *combiner_);
   tuning_ = checked(tuning.value_or(ReduceTuning{row.threads, row.items, row.fewest_tiles}));
 }
 
@@ -50,13 +50,15 @@ SCORIA_DETAIL_INLINE void UntypedReduce::record(Commands& cmd, std::optional<Ope
                      written);
   job.in.map.expect_apart(call, written);
 
-  const Bytes scratch = call.scratch(options.scratch, scratch_bytes(job.in.length, segments));
   if (segments == nullptr) {
     const WholeReduce whole(*combiner_, tuning_, job.in.length);
-    whole.record(cmd, job, scratch, call.lasting_scratch(options.scratch, "tally", whole.tally_bytes()));
-  } else if (wanted != 0) {
-    SegmentedReduce(*combiner_, *segments, job.in.length).record(cmd, job, wanted, options.segment_count, scratch);
+    const Bytes tally = call.lasting_scratch(options.scratch, "tally", whole.tally_bytes());
+    whole.record(cmd, job, tally.empty() ? call.scratch(options.scratch, whole.scratch_bytes()) : Bytes(), tally);
+    return;
   }
+  const SegmentedReduce each(*combiner_, *segments, job.in.length);
+  const Bytes pyramid = call.scratch(options.scratch, each.scratch_bytes());
+  if (wanted != 0) each.record(cmd, job, wanted, options.segment_count, pyramid);
 }
 
 SCORIA_DETAIL_INLINE std::size_t UntypedReduce::scratch_bytes(std::size_t count, const Segments* segments) const {

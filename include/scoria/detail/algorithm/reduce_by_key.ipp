@@ -69,9 +69,9 @@ SCORIA_DETAIL_INLINE void UntypedReduceByKey::record(Commands& cmd, std::optiona
 
   job.board = plan.look_back().take_board(call, options.scratch);
   const Kernel& kernel = plan.kernel("reduce by key", job);
-  const Clear clear(combiner_->kernels());
+  const Clear clear(combiner_->kernels(), job.board.to_clear());
   const auto step = cmd.step("reduce by key");
-  clear(cmd, job.board.to_clear());
+  clear.record(cmd);
   ScanPlan::dispatch(cmd, kernel, plan.look_back().tiling().tiles(), job);
 }
 

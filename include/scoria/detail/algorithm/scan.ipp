@@ -75,7 +75,8 @@ class ScanCall {
       job_.board = plan_.look_back().take_board(call, options.scratch);
     }
     const Kernel& scan = kernel();
-    const Clear clear(combiner_.kernels());
+    const Clear clear(combiner_.kernels(), has_offsets() ? scratch.subspan(0, bit_bytes_ + job_.board.memory.size())
+                                                         : job_.board.to_clear());
     const Kernel* mark = has_offsets() ? &marking_kernel() : nullptr;
 
     const auto step = cmd.step("scan");
@@ -83,7 +84,7 @@ class ScanCall {
       job_.device_initial = scratch.subspan(scratch.size() - initial_.size());
       fill_bytes(cmd, job_.device_initial.bytes(), std::as_bytes(std::span(initial_)));
     }
-    clear(cmd, has_offsets() ? scratch.subspan(0, bit_bytes_ + job_.board.memory.size()) : job_.board.to_clear());
+    clear.record(cmd);
     if (mark != nullptr) mark_segments(cmd, *mark, scratch.subspan(0, bit_bytes_), options.segment_count);
     ScanPlan::dispatch(cmd, scan, plan_.look_back().tiling().tiles(), job_);
   }
@@ -188,9 +189,11 @@ class ScanCall {
 
 SCORIA_DETAIL_INLINE UntypedScan::UntypedScan(std::shared_ptr<const Combiner> combiner,
                                               const std::optional<ScanTuning>& tuning)
-    : combiner_(std::move(combiner)),
-      whole_(checked(tuning.value_or(whole_scan_tuning(*combiner_)))),
-      segmented_(tuning.value_or(algorithm_tuning(combiner_->device()).segmented_scan)) {}
+    : combiner_(std::move(combiner)) {
+  const AlgorithmTuning row = algorithm_tuning(combiner_->device());
+  whole_ = checked(tuning.value_or(whole_scan_tuning(row, *combiner_)));
+  segmented_ = tuning.value_or(row.segmented_scan);
+}
 
 SCORIA_DETAIL_INLINE UntypedScan::UntypedScan(const Device& device, const SumTypes& types,
                                               const std::optional<ScanTuning>& tuning)

@@ -39,9 +39,7 @@ struct ScanJob {
   }
 };
 
-/// The device's row for a scan of a whole span.
-[[nodiscard]] inline ScanTuning whole_scan_tuning(const Combiner& combiner) {
-  const AlgorithmTuning row = algorithm_tuning(combiner.device());
+[[nodiscard]] inline ScanTuning whole_scan_tuning(const AlgorithmTuning& row, const Combiner& combiner) {
   return combiner.term_words() == 1 ? row.scan : row.wide_scan;
 }
 

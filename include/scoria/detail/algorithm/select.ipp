@@ -105,9 +105,9 @@ SCORIA_DETAIL_INLINE void UntypedSelect::record(Commands& cmd, const ConstBytes&
   };
   const Kernel& keep = kernel(false);
   const Kernel& last = kernel(partition);
-  const Clear clear(*kernels_);
+  const Clear clear(*kernels_, board.to_clear());
   const auto step = cmd.step(partition ? "partition" : "select");
-  clear(cmd, board.to_clear());
+  clear.record(cmd);
   if (partition) dispatch(keep, true);
   dispatch(last, false);
 }

@@ -37,11 +37,10 @@ SCORIA_DETAIL_INLINE AlgorithmTuning algorithm_tuning(const DeviceInfo& info) {
                                 .reduce = roomy.reduce,
                                 .segmented_scan = {.items = 7, .fewest_tiles = 64},
                                 .reduce_by_key = {.items = 7, .fewest_tiles = 64}};
-  return detail::tuning_row<AlgorithmTuning>(
-      info, {{{.first = Architecture::nvidia_hopper, .threads = 512, .shared_bytes = 48 * 1024}, hopper},
-             {{Architecture::cpu}, cpu},
-             {detail::amd_gpus, amd},
-             {detail::any_device_with(256, 32 * 1024), roomy}});
+  return detail::tuning_row<AlgorithmTuning>(info, {{detail::nvidia_gpus, hopper},
+                                                    {{Architecture::cpu}, cpu},
+                                                    {detail::amd_gpus, amd},
+                                                    {detail::any_device_with(256, 32 * 1024), roomy}});
 }
 
 namespace detail {

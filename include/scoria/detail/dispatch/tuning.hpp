@@ -30,6 +30,9 @@ struct TunedFor {
   return {Architecture{0}, Architecture{INT32_MAX}, threads, shared_bytes};
 }
 
+/// They all take the rows that were measured on an H100. Shared atomics are native from Maxwell on.
+inline constexpr TunedFor nvidia_gpus{Architecture::nvidia_maxwell, Architecture::nvidia_blackwell, 1024, 48 * 1024};
+
 /// Their rows are not timed. They keep to what lets two workgroups share a compute unit, by Mesa's compiler.
 inline constexpr TunedFor amd_gpus{Architecture::amd_gcn, Architecture::amd_rdna4, 512, 32 * 1024};
 

@@ -73,13 +73,20 @@ struct TopKKernels {
                                kernels.sort.scratch_bytes(plan.results, rows ? &*rows : nullptr, false));
 }
 
+inline void prepare_sort_of_results(const TopKKernels& kernels, const TopKPlan& plan) {
+  const std::optional<Segments> rows = result_rows(plan);
+  kernels.sort.prepare_one(plan.results, rows ? &*rows : nullptr);
+}
+
 /// Records a call whose arguments have been checked.
 struct TopKRecorder {
+  /// The kernels are compiled first, so that a failure there leaves nothing recorded.
   void record() const {
     const Kernel& kernel = kernels[plan];
     const Kernel* pyramid_kernel = plan.levels != 0 ? &kernels.pyramid() : nullptr;
     if (plan.selects()) {
-      Clear(kernels.family)(cmd, ledgers());
+      prepare_sort_of_results(kernels, plan);
+      Clear(kernels.family, ledgers()).record(cmd);
     }
     if (pyramid_kernel != nullptr) build_pyramid(*pyramid_kernel);
     if (plan.selects()) {
@@ -189,8 +196,8 @@ SCORIA_DETAIL_INLINE void UntypedTopK::prepare(std::size_t count, const Segments
   (*kernels_)[plan];
   if (plan.levels != 0) kernels_->pyramid();
   if (!plan.selects()) return;
-  static_cast<void>(Clear(kernels_->family));
-  kernels_->sort.prepare(plan.results, plan.segment_count > 1);
+  Clear::kernel(kernels_->family);
+  prepare_sort_of_results(*kernels_, plan);
 }
 
 SCORIA_DETAIL_INLINE const TopKTuning& UntypedTopK::tuning() const noexcept { return kernels_->tuning; }

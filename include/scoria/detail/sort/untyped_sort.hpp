@@ -37,6 +37,8 @@ class UntypedSort {
                                                const SortOptions& options) const;
 
   void prepare(std::uint64_t most_keys, bool has_segments) const;
+  /// Only for a sort of just this shape, in place and by all bits.
+  void prepare_one(std::uint64_t count, const Segments* segments) const;
 
  private:
   std::shared_ptr<const SortKernels> kernels_;

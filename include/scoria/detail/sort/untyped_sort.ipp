@@ -41,4 +41,9 @@ SCORIA_DETAIL_INLINE void UntypedSort::prepare(std::uint64_t most_keys, bool has
   prepare_sort(*kernels_, most_keys, has_segments);
 }
 
+SCORIA_DETAIL_INLINE void UntypedSort::prepare_one(std::uint64_t count, const Segments* segments) const {
+  const SortPlan plan(*kernels_, sort_shape(count, segments), 8 * kernels_->types().key.bytes, true, false);
+  kernels_->with_reach(plan.reach()).prepare(plan.kernels());
+}
+
 }  // namespace scoria::detail

@@ -23,9 +23,10 @@ Term extreme_term(Partial partial) { return partial.term; }
 #else
 const bool EXTREME = OPERATION != operation_sum;
 Term rank(Term term) {
-  Term key = ordered(term);
 #if TERM_WORDS == 1
-  if (KIND == FLOATING) key = float_rank(term);
+  const Term key = KIND == FLOATING ? float_rank(term) : ordered(term);
+#else
+  const Term key = ordered(term);
 #endif
   return OPERATION == operation_maximum ? ~key : key;
 }
