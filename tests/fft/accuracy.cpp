@@ -242,6 +242,17 @@ std::ptrdiff_t count_with(const std::vector<std::string>& shaders, std::initiali
   });
 }
 
+TEST_CASE("Butterflies of over 32 points match FFTW where a thread has room for them") {
+  const TemporaryFolder cache;
+  const Gpu gpu({.cache_directory = cache.path()});
+  constexpr FftTuning roomy{.thread_bytes = 480, .tile_bytes = 128 << 10};
+  // They pay once every compute unit has several tiles.
+  const int columns = gpu.device.info().type == DeviceType::cpu ? 64 : 8000;
+  check_all(gpu.queue,
+            std::vector<Problem>{{Family::complex, 4, {.shape = {1680, columns}, .axes = {0}}, true, 2, roomy}});
+  CHECK(count_with(shaders_in(cache), {"FIRST_RADIX 42u", "LAST_RADIX 40u"}) > 0);
+}
+
 TEST_CASE("Scoria's own generator matches FFTW in every radix and kind of pass") {
   const TemporaryFolder cache;
   const Gpu gpu({.cache_directory = cache.path()});

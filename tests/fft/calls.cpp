@@ -276,6 +276,13 @@ TEST_CASE("Stft is right beyond the frames that it plans for", "[.soak]") {
   CHECK(is_near(gpu.queue.download(back), signal.values));
 }
 
+TEST_CASE("An Stft whose frames take Bluestein's passes is planned for fewer of them") {
+  const Gpu gpu;
+  const Stft<float> stft(gpu.device, {.length = 107, .hop = 50}, {.tile_bytes = 1024});
+  CHECK(stft.scratch_bytes() > 0);
+  CHECK(stft.scratch_bytes() <= 3 * sizeof(Complex) << 22U);
+}
+
 TEST_CASE("Stft refuses what it cannot do") {
   FakeDriver fake;
   const Gpu gpu(fake);

@@ -11,8 +11,10 @@
 #include <string>
 #include <vector>
 
+#include <scoria/algorithm/tuning.hpp>
 #include <scoria/detail/fft/axis_plan.hpp>
 #include <scoria/fft.hpp>
+#include <scoria/sort/tuning.hpp>
 
 #include "fft/problem.hpp"
 #include "support/gpu.hpp"
@@ -225,6 +227,26 @@ TEST_CASE("No line along an axis that is not transformed depends on another") {
   const RealFft<float> real(gpu.device, {.shape = {9, 7}, .axes = {1}}, {FftGenerator::vkfft});
   CHECK(keeps_arrays_apart<float, Complex>(gpu, 7, 4,
                                            [&](Commands& cmd, auto in, auto out) { real.forward(cmd, in, out); }));
+}
+
+TEST_CASE("NVIDIA's GPUs from Maxwell on take the H100's rows in every table, but for its trust in sines") {
+  const auto rows_of = [](Architecture architecture) {
+    DeviceInfo info;
+    info.architecture = architecture;
+    info.subgroup_size = 32;
+    info.subgroup_operations = VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
+    info.limits.maxComputeWorkGroupInvocations = info.limits.maxComputeWorkGroupSize[0] = 1024;
+    info.limits.maxComputeSharedMemorySize = 48 * 1024;
+    const FftTuning fft = detail::table_fft_tuning(info);
+    CHECK((fft.twiddles == FftTwiddles::driver) == (architecture == Architecture::nvidia_hopper));
+    return std::vector{fft.tile_bytes, algorithm_tuning(info).scan.threads, sort_tuning(info, 4, 0).pass.rows};
+  };
+  const std::vector hopper = rows_of(Architecture::nvidia_hopper);
+  CHECK(rows_of(Architecture::nvidia_maxwell) == hopper);
+  CHECK(rows_of(Architecture::nvidia_blackwell) == hopper);
+  const std::vector usual = rows_of(Architecture::unknown);
+  CHECK(rows_of(Architecture::nvidia_kepler) == usual);
+  for (std::size_t i = 0; i < usual.size(); ++i) CHECK(usual[i] != hopper[i]);
 }
 
 TEST_CASE("Only a tuning that trusts the driver calls its sines") {

@@ -42,7 +42,7 @@ struct FftLayout {
 enum class Scaling { backward, ortho, forward, none };
 
 enum class Planning {
-  estimate,  ///< Takes the settings from a table.
+  estimate,  ///< Chooses by an estimate of the time.
   measure,   ///< Times several settings on the device and keeps the fastest.
 };
 

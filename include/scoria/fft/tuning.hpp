@@ -15,7 +15,7 @@ enum class FftGenerator {
 enum class FftTwiddles {
   automatic,  ///< From the driver on devices where that was measured to be accurate, and otherwise from tables.
   tables,
-  driver,  ///< Vulkan promises only an error below 2^-11.
+  driver,  ///< Vulkan promises an error below 2^-11 at best.
 };
 
 /// How a plan is fitted to the device. Empty braces give the device's row.

@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include <scoria/detail/fft/factoring.hpp>
 #include <scoria/detail/fft/plan.hpp>
 #include <scoria/fft/options.hpp>
 
@@ -34,9 +35,10 @@ class StftPlans {
   [[nodiscard]] std::size_t pad() const noexcept { return options.center ? options.length / 2 : 0; }
   [[nodiscard]] std::size_t bins() const noexcept { return options.length / 2 + 1; }
 
-  /// The frames for which each plan is made. Long frames may take several passes, and so scratch for that many.
+  /// The frames for which each plan is made. Several passes take scratch for that many.
   [[nodiscard]] std::size_t batch() const noexcept {
-    return std::max<std::size_t>((std::size_t{1} << (options.length > 4096 ? 22U : 24U)) / options.length, 1);
+    const bool takes_one_pass = options.length <= 4096 && is_smooth(options.length, largest_radix_prime);
+    return std::max<std::size_t>((std::size_t{1} << (takes_one_pass ? 24U : 22U)) / options.length, 1);
   }
 
   /// Its arguments are the samples, the window, the samples and the frames of a channel, the window's length and,

@@ -24,10 +24,9 @@ class StockhamText {
     for (const TileStage& stage : tile.stages) add_butterfly(stage.radix);
     for (std::size_t i = 0; i < tile.stages.size(); ++i) {
       if (!tile.stages[i].turns)
-        points_ +=
+        body_ +=
             concat("Complex ", points_of(i), "[", tile.butterflies(tile.stages[i]), "][", tile.stages[i].radix, "];\n");
     }
-    body_ += points_;
     for (std::size_t i = 0; i < tile.stages.size(); ++i) add_stage(i);
     describe_tile();
   }
@@ -170,7 +169,6 @@ class StockhamText {
   std::uint32_t shared_elements_;
   std::set<std::string> declared_;
   std::string head_;
-  std::string points_;
   std::string body_;
   std::string steps_;
   HostSignal stage_roots_;

@@ -3,8 +3,6 @@
 // Chooses the shape of a pass's tiles, by an estimate of its time.
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <set>
@@ -16,11 +14,12 @@
 
 namespace scoria::detail {
 
-/// The lists of radices to try for an axis: the fewest stages under each of a few bounds up to `largest`.
+/// The lists of radices to try for an axis: the fewest stages under each of a few bounds up to `largest`. A radix of
+/// 64 takes all of a thread's registers on an H100, and loses as often as it gains.
 [[nodiscard]] inline std::set<std::vector<std::uint32_t>> radix_lists(std::uint32_t length, std::uint32_t largest) {
   if (length == 1) return {std::vector<std::uint32_t>()};
   std::set<std::vector<std::uint32_t>> lists;
-  for (const std::uint32_t most : {32U, 25U, 20U, 16U, 12U, 10U, 8U, 5U, 4U}) {
+  for (const std::uint32_t most : {60U, 40U, 32U, 25U, 20U, 16U, 12U, 10U, 8U, 5U, 4U}) {
     const std::vector<std::uint32_t> rising =
         fewest_factors(length, (std::max)((std::min)(most, largest), largest_prime_factor(length)));
     lists.emplace(rising.rbegin(), rising.rend());
@@ -54,8 +53,12 @@ namespace scoria::detail {
 /// Calls `visit` with the tiles of these radices and lines that fit the device.
 template <class Visit>
 void visit_threads(StockhamTile tile, const TileBudget& budget, const Visit& visit) {
-  const std::uint32_t most_points =
-      (std::max)(budget.thread_bytes / tile.request.complex_bytes, *std::ranges::max_element(tile.shape.radices));
+  // More registers than this pay only for a butterfly that saves a stage.
+  constexpr std::uint32_t usual_bytes = 320;
+  const std::uint32_t radix = *std::ranges::max_element(tile.shape.radices);
+  const bool is_usual = radix * tile.request.complex_bytes <= usual_bytes;
+  const std::uint32_t bytes = is_usual ? (std::min)(budget.thread_bytes, usual_bytes) : budget.thread_bytes;
+  const std::uint32_t most_points = (std::max)(bytes / tile.request.complex_bytes, radix);
   for (const std::uint32_t threads : thread_counts(tile, most_points)) {
     tile.shape.threads = threads;
     if (threads > budget.threads || tile.points() > most_points) continue;

@@ -17,14 +17,16 @@ namespace scoria::detail {
 
 [[nodiscard]] inline FftTuning table_fft_tuning(const DeviceInfo& device) {
   constexpr FftGenerator automatic = FftGenerator::automatic;
-  return tuning_row<FftTuning>(
-      device,
-      {// Measured on an H100 with driver 580.
-       {{Architecture::nvidia_hopper}, {automatic, FftTwiddles::driver, 320, 160 << 10, 45 << 10}},
-       {amd_gpus, {automatic, FftTwiddles::tables, 256, 64 << 10, 31 << 10}},
-       // A CPU's driver compiles long shaders slowly.
-       {{Architecture::cpu}, {automatic, FftTwiddles::tables, 64, 32 << 10, 32 << 10}}},
-      {automatic, FftTwiddles::tables, 256, 128 << 10, 45 << 10});
+  // No other driver's sines were measured.
+  const FftTwiddles on_nvidia =
+      device.architecture == Architecture::nvidia_hopper ? FftTwiddles::driver : FftTwiddles::tables;
+  return tuning_row<FftTuning>(device,
+                               {// Measured on an H100 with driver 580.
+                                {nvidia_gpus, {automatic, on_nvidia, 480, 160 << 10, 45 << 10}},
+                                {amd_gpus, {automatic, FftTwiddles::tables, 256, 64 << 10, 31 << 10}},
+                                // A CPU's driver compiles long shaders slowly.
+                                {{Architecture::cpu}, {automatic, FftTwiddles::tables, 64, 32 << 10, 32 << 10}}},
+                               {automatic, FftTwiddles::tables, 256, 128 << 10, 45 << 10});
 }
 
 /// `asked`, completed by the device's row.
