@@ -177,8 +177,11 @@ Workload::Start radix_sort(const Device& device) {
   };
 }
 
+template <bool InPieces>
 Workload::Start segmented_sort(const Device& device) {
-  return [sort = SegmentedSort<std::uint32_t>(device)](const Venue& venue, std::size_t count) {
+  SortTuning tuning = sort_tuning(device);
+  if (!InPieces) tuning.merge_pieces_below = 0;
+  return [sort = SegmentedSort<std::uint32_t>(device, tuning)](const Venue& venue, std::size_t count) {
     Words words = scrambled(count);
     const Words offsets{0, 5, 100, static_cast<std::uint32_t>(count)};
     const WordSpan keys = upload(venue, words);
@@ -364,7 +367,8 @@ const std::vector<Workload>& scoria::test::workloads() {
       {"reduce by key", reduce_by_key},
       {"search", search},
       {"sort", radix_sort},
-      {"segmented sort", segmented_sort},
+      {"segmented sort in pieces", segmented_sort<true>},
+      {"segmented sort in passes", segmented_sort<false>},
       {"iota, gather and scatter", permute},
       {"expand and histogram", expand_and_count},
       {"random", random_bits},

@@ -106,6 +106,12 @@ void read_passes(const Lists& lists, const SortRooms& rooms, std::uint32_t passe
     course.tied_splitters += splitter(i - 1) - splitter(i - 2) <= 1 ? 1U : 0U;
 }
 
+std::uint32_t count_cut_posts(const detail::SortPlan& plan, std::span<const std::byte> scratch) {
+  std::vector<std::array<std::uint32_t, 2>> posts(detail::divide_up(plan.shape().count, plan.route().post_stride));
+  std::memcpy(posts.data(), &scratch[plan.scratch().posts.offset], posts.size() * sizeof posts[0]);
+  return static_cast<std::uint32_t>(std::ranges::count_if(posts, [](const auto& post) { return post[1] != 0; }));
+}
+
 std::vector<SortKernel> kernels_at(const SortKernels& kernels, std::size_t size) {
   const auto used = plan_of(kernels, {size}).kernels();
   return {used.begin(), used.end()};
@@ -126,10 +132,11 @@ std::size_t next_change(const SortKernels& kernels, std::size_t size, std::size_
 
 Course& Course::operator+=(const Course& other) {
   for (const auto count :
-       {&Course::merges, &Course::sweeps, &Course::short_sweeps, &Course::special_floats, &Course::silences,
-        &Course::overflows, &Course::bare_windows, &Course::passes, &Course::even_tiles, &Course::splitter_tiles,
-        &Course::moved_tiles, &Course::tied_splitters, &Course::sorted_windows, &Course::large_windows,
-        &Course::moved_windows, &Course::oversize_buckets, &Course::packed_segments, &Course::lone_segments,
+       {&Course::merges,          &Course::sweeps,         &Course::short_sweeps,  &Course::special_floats,
+        &Course::silences,        &Course::overflows,      &Course::bare_windows,  &Course::passes,
+        &Course::even_tiles,      &Course::splitter_tiles, &Course::moved_tiles,   &Course::tied_splitters,
+        &Course::sorted_windows,  &Course::large_windows,  &Course::moved_windows, &Course::oversize_buckets,
+        &Course::packed_segments, &Course::lone_segments,  &Course::piece_steps,   &Course::cut_posts,
         &Course::batched_steps}) {
     this->*count += other.*count;
   }
@@ -141,9 +148,12 @@ std::uint64_t scratch_for(const SortKernels& kernels, const Request& request) {
 }
 
 Course read_course(const SortKernels& kernels, const Request& request, std::span<const std::byte> scratch) {
-  const auto used = plan_of(kernels, request).kernels();
+  const detail::SortPlan plan = plan_of(kernels, request);
+  const auto used = plan.kernels();
   Course course{.merges = uses(used, SortKernel::merge),
-                .short_sweeps = std::min(uses(used, SortKernel::short_sweep), 1U)};
+                .short_sweeps = std::min(uses(used, SortKernel::short_sweep), 1U),
+                .piece_steps = uses(used, SortKernel::pieces) + uses(used, SortKernel::large_pieces)};
+  if (course.piece_steps != 0) course.cut_posts = count_cut_posts(plan, scratch);
   if (uses(used, SortKernel::check_keys) + uses(used, SortKernel::check_offsets) == 0) return course;
 
   const SortTypes& types = kernels.types();
@@ -153,7 +163,7 @@ Course read_course(const SortKernels& kernels, const Request& request, std::span
   const Lists lists(rooms, scratch);
   if (uses(used, SortKernel::histogram) != 0) {
     read_sweeps(lists, rooms, course);
-  } else {
+  } else if (course.piece_steps == 0) {
     read_passes(lists, rooms, uses(used, SortKernel::partition), course);
   }
   course.bare_windows = lists.head(bare_list).entries;

@@ -41,6 +41,9 @@ struct Course {
   /// Short segments that shared a workgroup with others, and those that had a small one to themselves.
   std::uint32_t packed_segments = 0;
   std::uint32_t lone_segments = 0;
+  /// Sorts that took their segments in pieces, and the posts in segments that were cut.
+  std::uint32_t piece_steps = 0;
+  std::uint32_t cut_posts = 0;
   /// The passes and finishes in which a workgroup took several jobs.
   std::uint32_t batched_steps = 0;
 

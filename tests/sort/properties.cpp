@@ -324,9 +324,64 @@ TEST_CASE("Segments take the way that suits their length") {
   }
 }
 
+/// Up to 40 segments need no lists.
+SortTuning tuning_for_pieces(const Device& device, SortPath path) {
+  SortTuning tuning = small_tuning(device, path);
+  tuning.merge_pieces_below = 1U << 20U;
+  tuning.partition_groups = 80;
+  return tuning;
+}
+
+TEST_CASE("Segments of few keys are sorted in pieces, which are merged") {
+  const auto [types, path] = GENERATE(table<SortTypes, SortPath>({
+      {u32_pairs, SortPath::atomic_sweep},
+      {{{8, Kind::floating}, 12}, SortPath::ballot_sweep},
+      {{{1, Kind::signed_integer}, 0}, SortPath::portable},
+  }));
+  const Gpu gpu;
+  Trials run(gpu, types, tuning_for_pieces(gpu.device, path));
+  const std::uint32_t tile = run.tile();
+  for (const Form form : forms) {
+    if (form == Form::argsort && types.value_bytes != 4) continue;
+    // Two, three, four, eight and more pieces each take another way through the merge.
+    for (const std::uint32_t length : {tile + 1, 2 * tile, 2 * tile + 1, 4 * tile, 8 * tile - 3, 17 * tile + 5}) {
+      const Course rows = run({.size = 3 * length, .spread = Spread::repeats, .form = form, .row_length = length});
+      CHECK(rows == Course{.piece_steps = 1, .cut_posts = detail::divide_up(3 * length, tile / 2)});
+    }
+    for (const std::size_t empty_ones : {1U, 5000U}) {
+      CAPTURE(form, empty_ones);
+      std::vector<std::uint32_t> offsets(empty_ones, 5);
+      for (const std::uint32_t length :
+           {1U, tile + 1, tile + 1, 2U, 0U, tile, 7U, tile / 2, tile / 2 + 1, 9 * tile, 0U})
+        offsets.push_back(offsets.back() + length);
+      const std::size_t size = offsets.back() + 9;
+      const Course course = run({.size = size, .spread = Spread::few_values, .form = form, .offsets = offsets});
+      CHECK((course.piece_steps == 1 && course.cut_posts >= 22 && course.passes == 0));
+      CHECK((course.packed_segments + course.lone_segments == 0) == (empty_ones == 1));
+      run({.size = size, .form = form, .device_count = 2 * tile, .offsets = offsets, .replays = 4});
+    }
+    CHECK(run({.size = tile, .form = form, .offsets = {1, 9, UINT32_MAX}}) == Course{.piece_steps = 1});
+  }
+  run.segments(24, 3000);
+  CHECK(run.total.passes == 0);
+}
+
+TEST_CASE("Segments take pieces only while their merge is short") {
+  const Gpu gpu;
+  SortTuning tuning = tuning_for_pieces(gpu.device, SortPath::atomic_sweep);
+  const std::uint32_t tile = tuning.local.keys();
+  tuning.merge_pieces_below = 12 * tile;
+  Trials run(gpu, u32_pairs, tuning);
+  CHECK(run({.size = 9 * tile - 1, .offsets = {0, 9, 3 * tile}}).piece_steps == 1);
+  CHECK(run({.size = 9 * tile, .offsets = {0, 9, 3 * tile}}).passes == 1);
+  CHECK(run({.size = 10 * tile, .row_length = 2 * tile}).piece_steps == 1);
+  CHECK(run({.size = 12 * tile, .row_length = 2 * tile}).passes == 1);
+}
+
 TEST_CASE("Offsets that fall touch nothing outside the spans") {
   const Gpu gpu;
-  Trials run(gpu, u32_pairs, SortPath::atomic_sweep);
+  const bool in_pieces = GENERATE(false, true);
+  Trials run(gpu, u32_pairs, (in_pieces ? tuning_for_pieces : small_tuning)(gpu.device, SortPath::atomic_sweep));
   std::mt19937_64 random(1);
   for (int i = 0; i < 30; ++i) {
     Trial trial = run.draw(3000);
@@ -336,8 +391,11 @@ TEST_CASE("Offsets that fall touch nothing outside the spans") {
     // Each of these claims the span many times over, or once but for a single fall.
     if (i % 2 == 0) std::sort(trial.offsets.begin(), trial.offsets.end());
     trial.offsets[random() % (trial.offsets.size() - 1)] = i % 3 == 0 ? UINT32_MAX : 3000;
-    CHECK(run(trial) == Course{});
+    const Course course = run(trial);
+    const Course only_pieces{.piece_steps = 1, .cut_posts = course.cut_posts};
+    CHECK(course == (in_pieces && trial.own_scratch ? only_pieces : Course{}));
   }
+  CHECK((run.total.cut_posts != 0) == in_pieces);
 }
 
 TEST_CASE("Runs are merged in one, two and three rounds") {

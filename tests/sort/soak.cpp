@@ -93,7 +93,8 @@ void soak(const Queue& queue, const SortKernels& kernels, const SortKernels& ind
   std::cout << describe(kernels.types()) << ", " << to_string(kernels.tuning().path) << ": " << trials << " trials, "
             << total.merges << " merges, " << total.sweeps << " sweeps, " << total.bare_windows << " bare windows, "
             << total.overflows << " overflows, " << total.passes << " passes, " << total.splitter_tiles
-            << " tiles with splitters, " << total.oversize_buckets << " oversize buckets" << std::endl;
+            << " tiles with splitters, " << total.oversize_buckets << " oversize buckets, " << total.piece_steps
+            << " in pieces" << std::endl;
 }
 
 TEST_CASE("Soak: random sorts until the time is up", "[.soak]") {

@@ -233,6 +233,7 @@ SortTuning small_tuning(const Device& device, SortPath path) {
   tuning.small_local = {threads, 1};
   tuning.local = tuning.large_local = {threads, 2};
   tuning.merge_up_to = 2 * tuning.local.keys();
+  tuning.merge_pieces_below = 0;
   return tuning;
 }
 
@@ -249,6 +250,7 @@ SortTuning nvidia_like_tuning(const Device& device) {
   tuning.most_tiles = 0;
   tuning.short_pass.rows = 1;
   tuning.short_pass_below = 2000;
+  tuning.merge_pieces_below = 2000;
   tuning.large_local = {2 * tuning.local.threads, tuning.local.rows};
   return tuning;
 }

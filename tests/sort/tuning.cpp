@@ -81,7 +81,7 @@ void check_kernels_fit(const Device& device, std::uint32_t key_bytes, std::uint3
   const detail::SortKernels kernels(device, {{key_bytes, ScalarKind::floating}, value_bytes}, tuning);
   std::vector<SortKernel> largest{SortKernel::check_keys, SortKernel::small_segments, SortKernel::large_split,
                                   SortKernel::partition,  SortKernel::windows,        SortKernel::large_finish,
-                                  SortKernel::oversize};
+                                  SortKernel::oversize,   SortKernel::large_pieces};
   if (key_bytes <= 4)
     largest.insert(largest.end(), {SortKernel::histogram, SortKernel::sweep, SortKernel::short_sweep});
   for (const SortKernel bare : {SortKernel::bare_finish, SortKernel::large_bare_finish}) {

@@ -75,6 +75,11 @@ struct SortTuning {
   /// Above this many, keys of 17 to 32 bits are swept again, since passes that partition slow down at such sizes.
   std::uint32_t sweep_above = UINT32_MAX;
 
+  /// Segments are sorted in pieces of a local tile, and those merged, if that takes fewer searches than this: one for
+  /// each key and each other piece of its segment. Offsets count for a sixth of what one segment of all keys would
+  /// take.
+  std::uint32_t merge_pieces_below = 0;
+
   friend constexpr bool operator==(const SortTuning&, const SortTuning&) = default;
 };
 

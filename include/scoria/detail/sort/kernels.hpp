@@ -20,6 +20,7 @@
 #include <scoria/detail/sort/generated/sort_finish.hpp>
 #include <scoria/detail/sort/generated/sort_histogram.hpp>
 #include <scoria/detail/sort/generated/sort_merge.hpp>
+#include <scoria/detail/sort/generated/sort_merge_pieces.hpp>
 #include <scoria/detail/sort/generated/sort_oversize.hpp>
 #include <scoria/detail/sort/generated/sort_partition.hpp>
 #include <scoria/detail/sort/generated/sort_segments.hpp>
@@ -41,7 +42,10 @@ enum class SortKernel {
   small_rows,
   rows,
   large_rows,
+  pieces,
+  large_pieces,
   merge,
+  merge_pieces,
   check_keys,
   check_offsets,
   segments,
@@ -166,11 +170,13 @@ class SortKernels {
         return tuning_.small_local;
       case SortKernel::runs:
       case SortKernel::rows:
+      case SortKernel::pieces:
       case SortKernel::finish:
       case SortKernel::bare_finish:
         return tuning_.local;
       case SortKernel::large_runs:
       case SortKernel::large_rows:
+      case SortKernel::large_pieces:
       case SortKernel::large_finish:
         return tuning_.large_local;
       case SortKernel::large_bare_finish:
@@ -239,6 +245,9 @@ class SortKernels {
         return make_tiled(which, "sort bare keys", for_keys(spirv::sort_bare, spirv::sort_bare_narrow), {});
       case SortKernel::merge:
         return make(which, for_keys(spirv::sort_merge, spirv::sort_merge_narrow), {.name = "sort merge"});
+      case SortKernel::merge_pieces:
+        return make(which, for_keys(spirv::sort_merge_pieces, spirv::sort_merge_pieces_narrow),
+                    {.name = "sort merge pieces"});
       case SortKernel::oversize:
         return make(which, for_keys(spirv::sort_oversize, spirv::sort_oversize_narrow), {.name = "sort oversize"});
       default:
@@ -302,6 +311,7 @@ class SortKernels {
   [[nodiscard]] static std::uint32_t work_of(SortKernel which) noexcept {
     if (which <= SortKernel::large_runs) return sort_layout::work_runs;
     if (which <= SortKernel::large_rows) return sort_layout::work_rows;
+    if (which <= SortKernel::large_pieces) return sort_layout::work_pieces;
     return which == SortKernel::small_segments ? sort_layout::work_small : sort_layout::work_windows;
   }
 

@@ -102,6 +102,18 @@ class SortLauncher {
       case SortKernel::merge:
         return launch(Touches::all, route_.run,
                       step.index)(grid(divide_up(shape_.count, kernels_.tile(step.kernel).threads)));
+      case SortKernel::pieces:
+      case SortKernel::large_pieces: {
+        sort_layout::Plan posts{};
+        posts.segment_room = shape_.segments;
+        posts.jobs = route_.direct_segments;
+        posts.pass_tile = route_.post_stride;
+        return launch(Touches::all, shape_.longest, writes(call_[scratch_.posts]), posts,
+                      reads(call_.offsets()))(grid(posts.jobs + divide_up(shape_.count, route_.post_stride)));
+      }
+      case SortKernel::merge_pieces:
+        return launch(Touches::all, 0, reads(call_[scratch_.posts]), route_.post_stride,
+                      finish_tile)(grid(divide_up(shape_.count, kernels_.tile(step.kernel).threads)));
       case SortKernel::check_keys:
         return launch(Touches::keys, 0, writes(plan), usual)(Groups{check_groups()});
       case SortKernel::check_offsets:
@@ -140,8 +152,8 @@ class SortLauncher {
       }
       case SortKernel::bare_finish:
       case SortKernel::large_bare_finish:
-        return launch(Touches::all, 0, reads(plan), shape_.segments == 0 ? usual : offsets(rooms().bare_jobs_at))(
-            call_.indirect(scratch_.plan, sort_layout::bare_list * std::uint64_t{sort_layout::unit_bytes}));
+        return launch(Touches::all, 0, reads(plan),
+                      shape_.segments == 0 ? usual : offsets(rooms().bare_jobs_at))(size_of(sort_layout::bare_list));
       case SortKernel::small_rows:
       case SortKernel::rows:
       case SortKernel::large_rows:

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <optional>
@@ -31,9 +32,12 @@ struct SortRoute {
   SortKernel mover = SortKernel::partition;
   SortKernel finish = SortKernel::finish;
   std::optional<SortKernel> bare_finish;
+  /// For pieces: the keys from post to post, and how many segments have a workgroup for their first piece.
+  std::uint32_t post_stride = 0;
+  std::uint32_t direct_segments = 0;
 };
 
-/// Few keys are sorted in runs within workgroups, which are then merged. More, and long segments, go through passes
+/// Few keys, whole or in segments, are sorted in runs within workgroups, which are then merged. More go through passes
 /// that partition them into buckets, and workgroups finish those. Short keys take a sweep for each digit instead. The
 /// host only provides enough steps: what each does is decided on the device (shaders/sort_split.comp, sort_sweep.comp).
 class SortPlan {
@@ -87,6 +91,9 @@ class SortPlan {
   }
 
  private:
+  /// It bounds the posts.
+  static constexpr std::uint32_t most_in_pieces = 1U << 24U;
+
   [[nodiscard]] const SortTuning& tuning() const noexcept { return kernels_.tuning(); }
 
   [[nodiscard]] bool may_sweep() const noexcept {
@@ -102,6 +109,17 @@ class SortPlan {
     return shape_.segments == 0 && shape_.count <= (std::max)(most, tuning().large_local.keys());
   }
 
+  /// Each key of a segment that is cut is looked for in all its other pieces.
+  [[nodiscard]] bool merges_pieces_of(SortTile tile) const noexcept {
+    const std::uint64_t most_searches = std::uint64_t{shape_.count} * ((shape_.longest - 1) / tile.keys());
+    return most_searches / (shape_.has_offsets ? 6 : 1) < tuning().merge_pieces_below && shape_.count <= most_in_pieces;
+  }
+
+  /// So that every segment that is too long for a small tile holds a post.
+  [[nodiscard]] std::uint32_t least_post_stride() const noexcept {
+    return (std::min)(tuning().small_local.keys(), tuning().local.keys() / 2);
+  }
+
   void lay_out(bool holds_result_keys) {
     const SortTypes& types = kernels_.types();
     const std::uint64_t count = shape_.count;
@@ -110,6 +128,10 @@ class SortPlan {
     if (moves) {
       scratch_.spare_keys = scratch_.layout.add(count * types.key.bytes);
       scratch_.spare_values = scratch_.layout.add(count * types.value_bytes);
+    }
+    if (shape_.segments != 0) {
+      const std::uint64_t posts = (std::min)(shape_.count, most_in_pieces) / least_post_stride() + 1;
+      scratch_.posts = scratch_.layout.add(posts * 2 * sizeof(std::uint32_t));
     }
     if (!merges(0)) scratch_.plan = scratch_.layout.add(scratch_.rooms.emplace(tuning(), shape_, may_sweep()).bytes());
   }
@@ -136,11 +158,29 @@ class SortPlan {
                        "rows"}};
       return;
     }
+    const bool in_pieces = merges_pieces_of(tuning().large_local);
+    // Few segments need no lists: each has a workgroup, however short it is.
+    if (in_pieces && (!shape_.has_offsets || shape_.segments <= tuning().partition_groups / 2)) {
+      route_.direct_segments = shape_.segments;
+      return plan_pieces();
+    }
     route_.steps = {{SortKernel::check_offsets, "check"}, {SortKernel::segments, "segments"}};
     const bool has_long = shape_.longest > tuning().small_local.keys();
     // The last of the rows may be cut short by a count on the device.
     route_.steps.push_back({SortKernel::small_segments, "short segments"});
-    if (has_long) plan_passes();
+    if (!has_long) return;
+    if (in_pieces) return plan_pieces();
+    plan_passes();
+  }
+
+  void plan_pieces() {
+    // The smaller tile is sorted sooner, but leaves more to merge.
+    const bool large = shape_.count / shape_.segments > tuning().local.keys() || !merges_pieces_of(tuning().local);
+    route_.finish = large ? SortKernel::large_pieces : SortKernel::pieces;
+    const std::uint32_t tile = kernels_.tile(route_.finish).keys();
+    route_.post_stride = route_.direct_segments != 0 ? tile / 2 : least_post_stride();
+    route_.steps.push_back({route_.finish, "pieces"});
+    if (shape_.longest > tile) route_.steps.push_back({SortKernel::merge_pieces, "merge pieces"});
   }
 
   /// Chooses the kernel of shaders/sort_bare.comp, if these keys are for that and it fits the device.
@@ -207,20 +247,34 @@ class SortPlan {
 /// Compiles what any sort of up to `count` keys needs. A plan changes only at a few sizes, so those stand for all.
 inline void prepare_sort(const SortKernels& kernels, std::uint64_t count, bool has_segments) {
   const std::uint32_t most = checked_sort_count(count);
-  Vector<SortKernel> wanted;
-  std::uint32_t furthest = sort_layout::reach_near;
-  const auto add = [&](const SortShape& shape) {
+  std::array<Vector<SortKernel>, sort_layout::reach_huge + 1> wanted;
+  // Adds the shape's kernels to every reach up to its own or `least`, and returns its own.
+  const auto add = [&](const SortShape& shape, std::uint32_t least) {
+    std::uint32_t own = sort_layout::reach_near;
     for (const std::uint32_t bits : {8U, 8 * kernels.types().key.bytes - 1, 8 * kernels.types().key.bytes}) {
       const SortPlan plan(kernels, shape, bits, false, false);
-      furthest = (std::max)(furthest, plan.reach());
-      for (const SortStep& step : plan.route().steps) wanted.push_back(step.kernel);
+      own = (std::max)(own, plan.reach());
+      for (std::uint32_t reach = 0; reach <= (std::max)(own, least); ++reach) {
+        for (const SortStep& step : plan.route().steps) wanted[reach].push_back(step.kernel);
+      }
     }
+    return own;
   };
+  // A size between two of these may have the kernels of the smaller and the reach of the larger.
+  std::uint32_t of_larger = sort_layout::reach_near;
   for (std::uint32_t size = most; size != 0; size -= divide_up(size, 8U)) {
-    add({size, has_segments ? size : 0U, size, has_segments});
-    if (has_segments) add({most, 1, size});
+    of_larger = add({size, has_segments ? size : 0U, size, has_segments}, of_larger);
+    if (has_segments) add({most, 1, size}, sort_layout::reach_near);
   }
-  for (std::uint32_t reach = 0; reach <= furthest; ++reach) kernels.with_reach(reach).prepare(wanted);
+  // Which of these a sort takes depends on its segments too.
+  if (has_segments && most != 0 && kernels.tuning().merge_pieces_below != 0) {
+    for (const SortKernel kernel : {SortKernel::pieces, SortKernel::large_pieces, SortKernel::merge_pieces}) {
+      wanted[sort_layout::reach_near].push_back(kernel);
+    }
+  }
+  for (std::uint32_t reach = 0; reach < wanted.size() && !wanted[reach].empty(); ++reach) {
+    kernels.with_reach(reach).prepare(wanted[reach]);
+  }
 }
 
 }  // namespace scoria::detail

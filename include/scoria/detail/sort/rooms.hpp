@@ -115,6 +115,7 @@ struct SortScratch {
   Part result_keys;
   Part spare_keys;
   Part spare_values;
+  Part posts;
   Part plan;
   std::optional<SortRooms> rooms;
 };

@@ -50,6 +50,7 @@ struct RowFields<SortTuning> {
     visit("partition_groups", tuning.partition_groups);
     visit("partition_batch", tuning.partition_batch);
     visit("sweep_above", tuning.sweep_above);
+    visit("merge_pieces_below", tuning.merge_pieces_below);
   }
 };
 

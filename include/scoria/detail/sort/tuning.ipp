@@ -42,6 +42,7 @@ inline constexpr std::uint32_t sort_row_limit = 48;
   tuning.histogram_copies = keys / 512;
   tuning.pass_groups = tuning.histogram_groups = 1024;
   tuning.patience = 1024;
+  tuning.merge_pieces_below = 1U << 21U;
   if (info.type == DeviceType::cpu) {
     // Lavapipe takes minutes to compile longer rows. Passes over such small tiles need much scratch, and merges none.
     tuning.merge_up_to = UINT32_MAX;
@@ -49,12 +50,13 @@ inline constexpr std::uint32_t sort_row_limit = 48;
     tuning.small_local = tuning.local = tuning.large_local = tuning.pass;
     tuning.pass_groups = 8;
     tuning.look_ahead = 2;
+    tuning.merge_pieces_below = 1U << 16U;
   }
   return tuning;
 }
 
 /// Measured on an H100 80GB HBM3 with driver 580.
-[[nodiscard]] inline SortTuning hopper_sort_tuning(const DeviceInfo& info, bool wide, bool has_values) {
+[[nodiscard]] inline SortTuning hopper_sort_tuning(const DeviceInfo& info, std::size_t key_bytes, bool has_values) {
   const std::uint32_t units = info.compute_units.value_or(128);
   return {.path = SortPath::atomic_sweep,
           .lanes = 32,
@@ -71,13 +73,14 @@ inline constexpr std::uint32_t sort_row_limit = 48;
           .small_local = {128, 8},
           .local = {256, 16},
           .large_local = {512, 16},
-          .merge_up_to = wide ? 1U << 16U : 1U << 15U,
+          .merge_up_to = key_bytes > 2 ? 1U << 16U : 1U << 15U,
           .finish_from = 3U << 22U,
           .sweep_up_to = has_values ? 3U << 22U : UINT32_MAX,
-          .partition = {256, wide && has_values ? 12U : 16U},
+          .partition = {256, key_bytes > 4 && has_values ? 12U : 16U},
           .partition_groups = 8 * units,
           .partition_batch = 13,
-          .sweep_above = (1U << 30U) - 1};
+          .sweep_above = (1U << 30U) - 1,
+          .merge_pieces_below = 1U << 21U};
 }
 
 SCORIA_DETAIL_INLINE void check_sort_tuning(const SortTuning& tuning) {
@@ -116,10 +119,9 @@ SCORIA_DETAIL_INLINE SortTuning sort_tuning(const DeviceInfo& info, std::size_t 
   if (detail::amd_gpus.suits(info) && key_bytes > 4 && value_bytes != 0) {
     for (SortTile* tile : {&cautious.partition, &cautious.local, &cautious.large_local}) tile->rows /= 2;
   }
-  // Shared atomics are native from Maxwell on. The other generations borrow Hopper's row.
-  constexpr detail::TunedFor nvidia{Architecture::nvidia_maxwell, Architecture::nvidia_blackwell, 1024, 48 * 1024};
-  const bool like_hopper = nvidia.suits(info) && cautious.path == SortPath::ballot_sweep && cautious.lanes == 32;
-  return like_hopper ? detail::hopper_sort_tuning(info, key_bytes > 4, value_bytes != 0) : cautious;
+  const bool like_hopper =
+      detail::nvidia_gpus.suits(info) && cautious.path == SortPath::ballot_sweep && cautious.lanes == 32;
+  return like_hopper ? detail::hopper_sort_tuning(info, key_bytes, value_bytes != 0) : cautious;
 }
 
 SCORIA_DETAIL_INLINE SortTuning detail::table_sort_tuning(const Device& device, std::size_t key_bytes,

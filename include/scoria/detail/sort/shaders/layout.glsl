@@ -31,16 +31,17 @@ SCORIA_DETAIL_CONSTANT uint lanes_in_step_id = 19;
 
 // The sizes that a set of kernels is for. Each takes more instructions than the one before.
 
-SCORIA_DETAIL_CONSTANT uint reach_near = 0;  // keys and values within 2 GiB of their start
+SCORIA_DETAIL_CONSTANT uint reach_near = 0;  // keys, and values of one word, within 2 GiB of their start
 SCORIA_DETAIL_CONSTANT uint reach_far = 1;   // fewer than 2^31 keys, and a plan of up to 2 GiB
 SCORIA_DETAIL_CONSTANT uint reach_huge = 2;  // any count, and a plan of up to 16 GiB
 
-// What sort_finish.comp works on. The first two need no plan.
+// What sort_finish.comp works on. Only the last two need lists.
 
 SCORIA_DETAIL_CONSTANT uint work_runs = 0;     // runs of the whole input, to be merged
 SCORIA_DETAIL_CONSTANT uint work_rows = 1;     // as many rows as fit a tile
-SCORIA_DETAIL_CONSTANT uint work_small = 2;    // the jobs of `small_list`
-SCORIA_DETAIL_CONSTANT uint work_windows = 3;  // the jobs after the last pass
+SCORIA_DETAIL_CONSTANT uint work_pieces = 2;   // segments, in pieces if need be
+SCORIA_DETAIL_CONSTANT uint work_small = 3;    // the jobs of `small_list`
+SCORIA_DETAIL_CONSTANT uint work_windows = 4;  // the jobs after the last pass
 
 SCORIA_DETAIL_CONSTANT uint merge_ways_log = 3;
 SCORIA_DETAIL_CONSTANT uint radix = 256;  // the digits of a sweep, and the most buckets of a pass
@@ -78,6 +79,8 @@ SCORIA_DETAIL_CONSTANT uint segment_bytes = 64;
 SCORIA_DETAIL_CONSTANT uint job_bytes = 32;
 SCORIA_DETAIL_CONSTANT uint table_row_bytes = 2 * radix;
 
+// For `work_pieces`, `base` leads to the posts, `pass_tile` is their stride, `segment_room` the number of segments, and
+// `jobs` either that or 0. See piece_jobs.glsl.
 struct Plan {
 #ifndef __cplusplus
   Address base;  // The host passes it as an argument of its own, which declares the access.

@@ -1,6 +1,6 @@
 #version 460
-// Each workgroup sorts up to a tile of keys completely: a small input, a run to be merged, one or more segments, or a
-// window of buckets after the last pass.
+// Each workgroup sorts up to a tile of keys completely: a small input, a run to be merged, one or more segments, a
+// piece of one, or a window of buckets after the last pass.
 // variant narrow: -DNARROW_STORES
 // variant portable: -DNO_SUBGROUPS
 #extension GL_GOOGLE_include_directive : require
@@ -8,6 +8,7 @@
 #include "scoria/detail/sort/shaders/batch.glsl"
 #include "scoria/detail/sort/shaders/load.glsl"
 #include "scoria/detail/sort/shaders/merge.glsl"
+#include "scoria/detail/sort/shaders/piece_jobs.glsl"
 #include "scoria/detail/sort/shaders/store.glsl"
 #include "scoria/detail/sort/shaders/tile_sort.glsl"
 
@@ -117,15 +118,18 @@ void write_tile(Job job, Columns to) {
 }
 
 void sort_one_job() {
-  Job job = WORK < work_small ? run_job() : take_job(plan, small_list, job_at(plan, plan.jobs, group_index()));
+  Job job = WORK == work_pieces  ? piece_job(sort, plan, offsets)
+            : WORK == work_small ? take_job(plan, small_list, job_at(plan, plan.jobs, group_index()))
+                                 : run_job();
   if (job.size == 0) return;
+  const uint piece_target = job.flags & place_flags;
   job.flags = (job.flags & packed_flag) | SOURCE;
   if (WORK == work_runs) job.origin = 0;
   follow_one_run(job);
   request_tile(sort, job);
   receive_tile(sort, job);
   find_order(job);
-  write_tile(job, columns(sort, WORK == work_runs ? target_of_runs() : RESULT));
+  write_tile(job, columns(sort, WORK == work_runs ? target_of_runs() : WORK == work_pieces ? piece_target : RESULT));
 }
 
 // The next keys are requested once the sort has freed its registers.
