@@ -29,8 +29,9 @@ inline TuningReport tune(const Device& device, const TuneOptions& options = {},
                          void (*add_fft_rows)(detail::Tuner&) = SCORIA_DETAIL_FFT_ROWS) {
   detail::Tuner tuner(device, options);
   detail::add_algorithm_rows(tuner);
-  detail::add_sort_rows(tuner);
   if (add_fft_rows != nullptr) add_fft_rows(tuner);
+  // Last, since they take the longest to compile and may use up the time.
+  detail::add_sort_rows(tuner);
   return tuner.run();
 }
 

@@ -44,8 +44,8 @@ TEST_CASE("Each family's rows are measured, and the dispatchers take what was ch
       {"scan.segments", detail::row_text(algorithms.segmented_scan)},
       {"select", detail::row_text(algorithms.select)},
       {"reduce", detail::row_text(algorithms.reduce)},
-      {"sort.32.pairs", detail::row_text(RadixSort<float, std::uint32_t>(gpu.device).tuning())},
-      {"fft", detail::row_text(Fft<float>(gpu.device, {.shape = {4}}).tuning())}};
+      {"fft", detail::row_text(Fft<float>(gpu.device, {.shape = {4}}).tuning())},
+      {"sort.32.pairs", detail::row_text(RadixSort<float, std::uint32_t>(gpu.device).tuning())}};
   REQUIRE(report.rows.size() == taken.size());
   for (std::size_t i = 0; i < taken.size(); ++i) {
     CHECK(std::pair(report.rows[i].name, report.rows[i].chosen) == taken[i]);

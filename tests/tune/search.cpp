@@ -51,6 +51,7 @@ class MadeUpRow {
 
   std::uint32_t wrong = 0;
   std::uint32_t refused = 0;
+  ErrorKind refusal = ErrorKind::unsupported;
   std::uint32_t unfit = 0;
   /// By settings: the largest case that ran, and how many were checked.
   std::map<std::uint32_t, std::size_t> largest;
@@ -60,7 +61,7 @@ class MadeUpRow {
   detail::TuningWork<ReduceTuning> work() {
     const auto dispatcher = [this](const ReduceTuning& tuning) -> detail::JobMaker {
       const std::uint32_t items = tuning.items;
-      if (items == refused) throw Error(ErrorKind::unsupported, "too large");
+      if (items == refused) throw Error(refusal, "too large");
       return [=, this](const detail::TuningCase& given) {
         const auto reset = [=, this](Commands&) {
           ticks_ = static_cast<std::uint64_t>(1000 * microseconds_(items, given.count));
@@ -150,7 +151,57 @@ TEST_CASE("Settings that are wrong, refused or unfit for other calls are not tak
   row.unfit = 3;
   static_cast<void>(row.search({{3}}));
   CHECK(row.checks[3] == 3);
-  CHECK(row.items() != 3);
+  CHECK(row.items() == 8);
+}
+
+TEST_CASE("Settings that the driver cannot compile are passed over, but a lost device ends the tuning") {
+  MadeUpRow row(by_items);
+  row.refused = 2;
+  row.refusal = ErrorKind::vulkan;
+  CHECK(row.search({{2, 8}}).tried == 2);
+  CHECK(row.items() == 8);
+  row.refusal = ErrorKind::device_lost;
+  CHECK(refuses([&] { row.search({{2, 4}}); }, ErrorKind::device_lost, {"too large"}));
+  CHECK(row.items() == 8);
+}
+
+TEST_CASE("The settings in use stay until they are beaten or wrong") {
+  double in_one_case = 8;
+  double elsewhere = 8;
+  MadeUpRow row([&](std::uint32_t items, std::size_t count) {
+    return 10 * (items != 8 ? items : count == 1000 ? in_one_case : elsewhere);
+  });
+  REQUIRE(row.search({{8}}).speedup == Catch::Approx(2).epsilon(0.001));
+
+  SECTION("not for a lack of memory") {
+    row.refused = 8;
+    row.refusal = ErrorKind::out_of_memory;
+    CHECK(row.search({{12}}).tried == 0);
+    CHECK(row.items() == 8);
+  }
+  SECTION("not for one case") {
+    in_one_case = 18;
+    CHECK(row.search({{12}}).speedup > 1.5);
+    CHECK(row.items() == 8);
+  }
+  SECTION("beaten by the table's") {
+    in_one_case = elsewhere = 18;
+    CHECK(row.search({{20}}).speedup == 1);
+    CHECK(row.items() == MadeUpRow::usual);
+  }
+  SECTION("wrong") {
+    row.wrong = 8;
+    CHECK(row.search({{12}}).wrong.size() == 1);
+    CHECK(row.items() == 12);
+  }
+}
+
+TEST_CASE("If the table's own settings are wrong, the report says so and nothing else runs") {
+  MadeUpRow row(by_items);
+  row.wrong = MadeUpRow::usual;
+  const TunedRow found = row.search({{8}});
+  CHECK(found.wrong == std::vector{found.table});
+  CHECK(!row.largest.contains(8));
 }
 
 TEST_CASE("No case runs that the one before shows to be too long") {

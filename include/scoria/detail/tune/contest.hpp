@@ -9,7 +9,6 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
-
 #include <string>
 #include <utility>
 #include <vector>
@@ -43,40 +42,46 @@ struct Contender {
 
   std::string settings;
   std::function<JobMaker()> make;
+  /// Whether dispatchers take these settings now. They must not lose their place for a passing lack of memory.
+  bool is_in_use = false;
   Outcome outcome = Outcome::open;
   /// For each case; the time is the least so far.
   std::vector<TuningJob> jobs = {};
   std::vector<double> nanoseconds = {};
 };
 
-/// The geometric mean of `usual` over `times`; 0 if any case is slower by more than timings vary.
-[[nodiscard]] inline double speedup_over(const std::vector<double>& usual, const std::vector<double>& times) {
+/// The geometric mean over the cases.
+[[nodiscard]] inline double speedup_over(const Contender& other, const Contender& contender) {
   double logs = 0;
-  for (std::size_t i = 0; i < usual.size(); ++i) {
-    if (times[i] > 1.03 * usual[i] + 500) return 0;
-    logs += std::log((usual[i] + 1) / (times[i] + 1));
+  for (std::size_t i = 0; i < other.nanoseconds.size(); ++i) {
+    logs += std::log((other.nanoseconds[i] + 1) / (contender.nanoseconds[i] + 1));
   }
-  return std::exp(logs / static_cast<double>(usual.size()));
+  return std::exp(logs / static_cast<double>(other.nanoseconds.size()));
 }
 
-/// The position of the best of those that clearly beat the first, or else 0.
+/// Whether it is clearly faster on the whole, and in no case slower by more than timings vary.
+[[nodiscard]] inline bool beats(const Contender& contender, const Contender& other) {
+  if (contender.outcome != Contender::Outcome::open) return false;
+  for (std::size_t i = 0; i < other.nanoseconds.size(); ++i) {
+    if (contender.nanoseconds[i] > 1.03 * other.nanoseconds[i] + 500) return false;
+  }
+  return speedup_over(other, contender) > 1.01;
+}
+
+/// The position of the best of those that beat the first, or else 0.
 [[nodiscard]] inline std::size_t winner_of(const std::vector<Contender>& field) {
   std::size_t best = 0;
-  double most = 1.01;
   for (std::size_t i = 1; i < field.size(); ++i) {
-    if (field[i].outcome != Contender::Outcome::open) continue;
-    const double speedup = speedup_over(field[0].nanoseconds, field[i].nanoseconds);
-    if (speedup <= most) continue;
-    best = i;
-    most = speedup;
+    if (beats(field[i], field[0]) && speedup_over(field[best], field[i]) > 1) best = i;
   }
   return best;
 }
 
-/// Whether settings were refused, or need too much memory, so that others may still work.
-[[nodiscard]] inline bool is_refusal(const Error& error) noexcept {
+/// Whether the error is the fault of these settings, so that others may still work: they are refused by Scoria or by
+/// the driver's compiler, or need too much memory.
+[[nodiscard]] inline bool rules_out(const Error& error, const Contender& contender) noexcept {
   return error.kind() == ErrorKind::invalid_argument || error.kind() == ErrorKind::unsupported ||
-         error.kind() == ErrorKind::out_of_memory;
+         error.kind() == ErrorKind::vulkan || (error.kind() == ErrorKind::out_of_memory && !contender.is_in_use);
 }
 
 /// A submission holds one case, at most three times. Cases rise in size, and each one's time decides whether the next
@@ -144,7 +149,7 @@ class Contest {
       try {
         if (!refused[contender]) step();
       } catch (const Error& error) {
-        if (!is_open_ || !is_refusal(error)) throw;
+        if (!is_open_ || !rules_out(error, *entering[contender])) throw;
         refused[contender] = true;
       }
     };
@@ -192,7 +197,7 @@ class Contest {
       contender.nanoseconds[position] = time(contender.jobs[position], 1);
       if (!contender.jobs[position].is_right()) contender.outcome = Contender::Outcome::wrong;
     } catch (const Error& error) {
-      if (!is_open_ || !is_refusal(error)) throw;
+      if (!is_open_ || !rules_out(error, contender)) throw;
       contender.outcome = Contender::Outcome::unsuited;
     }
     return contender.outcome == Contender::Outcome::open;

@@ -126,13 +126,18 @@ void add_variants(std::vector<SortTuning>& all, const SortTuning& best, Field So
   const SortTuning hopper = sort_tuning(as_hopper, key_bytes, value_bytes);
   const std::uint32_t units = as_hopper.compute_units.value_or(64);
 
-  // Hopper's row, whole and without its sweeps, and the ways of ranking.
+  // The ways of ranking, and Hopper's row: whole, without its sweeps, and only those.
   const auto paths = [=](const SortTuning& best) {
     std::vector<SortTuning> all;
     if (best.path == SortPath::portable) return all;
     add_variants(all, best, &SortTuning::path, {SortPath::atomic_sweep, SortPath::ballot_sweep});
     if (hopper.lanes != best.lanes) return all;
-    add_variants(all, hopper, &SortTuning::sweep_up_to, {hopper.sweep_up_to, 0});
+    all.push_back(hopper);
+    if (key_bytes > 4) return all;
+    add_variants(all, hopper, &SortTuning::sweep_up_to, {0});
+    SortTuning& swept = all.emplace_back(hopper);
+    for (const auto tile : {&SortTuning::local, &SortTuning::large_local, &SortTuning::partition})
+      swept.*tile = best.*tile;
     return all;
   };
   const auto thresholds = [=](const SortTuning& best) {

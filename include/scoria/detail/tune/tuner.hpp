@@ -5,31 +5,18 @@
 #include <chrono>
 #include <cstddef>
 #include <functional>
+#include <new>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include <scoria/detail/dispatch/measured_rows.hpp>
-#include <scoria/detail/tune/contest.hpp>
+#include <scoria/detail/tune/row_search.hpp>
 #include <scoria/tune/options.hpp>
 #include <scoria/tune/report.hpp>
 
 namespace scoria::detail {
-
-/// A row's work, with its buffers.
-template <class Tuning>
-struct TuningWork {
-  /// By rising count.
-  std::vector<TuningCase> cases;
-  std::function<JobMaker(const Tuning&)> dispatcher;
-  /// If set, it throws where settings would fail a call that is not among the cases.
-  std::function<void(const Tuning&)> vet = {};
-};
-
-/// Gives the settings to try against the best so far.
-template <class Tuning>
-using TuningRound = std::function<std::vector<Tuning>(const Tuning&)>;
 
 /// Takes each row through its rounds, within its share of the time.
 class Tuner {
@@ -43,7 +30,11 @@ class Tuner {
 
   /// `wanted`, or fewer where the device could not spare `bytes` for each element.
   [[nodiscard]] std::size_t most_elements(std::size_t wanted, std::size_t bytes) const {
-    const VkDeviceSize room = is_cpu() ? 1U << 16U : std::bit_floor(device().info().local_memory() / 4 / bytes);
+    VkDeviceSize free = 0;
+    for (const MemoryHeap& heap : device().info().heaps) {
+      if (heap.device_local) free = (std::max)(free, heap.budget.value_or(heap.bytes));
+    }
+    const VkDeviceSize room = is_cpu() ? 1U << 16U : std::bit_floor(free / 4 / bytes);
     return static_cast<std::size_t>(std::clamp<VkDeviceSize>(room, 1U << 16U, wanted));
   }
 
@@ -72,6 +63,8 @@ class Tuner {
         if (left > 0) row.search(result);
       } catch (const Error& error) {
         if (error.kind() != ErrorKind::out_of_memory) throw;
+        result.tried = result.largest_count = 0;
+      } catch (const std::bad_alloc&) {
         result.tried = result.largest_count = 0;
       }
       done_weight_ += weight_;
@@ -113,62 +106,16 @@ class Tuner {
     });
   }
 
-  static void count(TunedRow& row, const Contender& contender) {
-    if (contender.outcome != Contender::Outcome::unsuited) ++row.tried;
-    if (contender.outcome == Contender::Outcome::wrong) row.wrong.push_back(contender.settings);
-  }
-
-  /// The rounds start from what an earlier search chose, so a second one goes on where the first ended.
   template <class Tuning>
   void search(TunedRow& row, const Tuning& table, const TuningWork<Tuning>& work,
               const std::vector<TuningRound<Tuning>>& rounds) {
-    const auto contender = [&](const Tuning& tuning) {
-      return Contender{row_text(tuning), [&work, tuning] { return work.dispatcher(tuning); }};
-    };
-    Contest contest(queue_, work.cases);
-    Contender usual = contender(table);
-    contest.open_with(usual);
-    count(row, usual);
-    if (usual.outcome != Contender::Outcome::open) return;
-    row.largest_count = contest.cases().back().count;
-
-    Tuning best = table;
-    Contender leader = usual;
-    std::vector<std::string> seen{usual.settings};
-    const auto play = [&](const std::vector<Tuning>& candidates) {
-      std::vector<Tuning> tunings{best};
-      std::vector<Contender> field{leader};
-      for (const Tuning& candidate : candidates) {
-        if (std::ranges::find(seen, row_text(candidate)) != seen.end()) continue;
-        tunings.push_back(candidate);
-        seen.push_back(field.emplace_back(contender(candidate)).settings);
-      }
-      if (field.size() == 1) return;
-      contest.compare(field, 3);
-      for (std::size_t i = 1; i < field.size(); ++i) count(row, field[i]);
-      const std::size_t winner = winner_of(field);
-      best = tunings[winner];
-      leader = std::move(field[winner]);
-    };
-    play({measured_row(device(), row.name, table)});
+    RowSearch<Tuning> search(queue_, work, table, row);
+    if (!search.start_from(measured_row(device(), row.name, table))) return;
     for (std::size_t i = 0; i < rounds.size() && (i == 0 || seconds() < deadline_); ++i) {
-      play(rounds[i](best));
+      search.play(rounds[i]);
       tell(row.name, static_cast<double>(i + 1) / static_cast<double>(rounds.size() + 1));
     }
-
-    // The leader may have won by luck, and each round may have lost a little in the same case.
-    std::vector<Contender> last{usual, leader};
-    bool is_better = leader.settings != usual.settings;
-    if (is_better) contest.compare(last, 8);
-    try {
-      is_better = is_better && winner_of(last) == 1;
-      if (is_better && work.vet) work.vet(best);
-    } catch (const Error& error) {
-      if (!is_refusal(error)) throw;
-      is_better = false;
-    }
-    if (is_better) row.speedup = speedup_over(last[0].nanoseconds, last[1].nanoseconds);
-    row.chosen = is_better ? leader.settings : usual.settings;
+    search.decide();
     row.saved = device().state().slot<MeasuredRows>().keep(row.name, row.table, row.chosen);
   }
 
