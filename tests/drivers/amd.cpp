@@ -39,7 +39,7 @@ PhysicalDevice null_device(const AmdChip& chip, PFN_vkGetInstanceProcAddr loader
   const auto found = std::find_if(devices.begin(), devices.end(), [](const PhysicalDevice& device) {
     return device.info().vendor == Vendor::amd && detail::lower_case(device.info().name).starts_with("null");
   });
-  if (found == devices.end()) SKIP("Mesa's null AMD device is not installed.");
+  if (found == devices.end()) skip_for_lack_of("Mesa's null AMD device");
   return *found;
 }
 
@@ -74,10 +74,10 @@ void add_shipped_modules(std::vector<DriverKernel>& kernels) {
   }
 }
 
-/// Few workgroups split a sort, and few buckets are oversize.
+/// For 64-bit keys. Few workgroups split a sort, and few buckets are oversize.
 bool may_fill_a_unit(std::string_view name) {
   const auto has = [&](std::string_view part) { return name.find(part) != std::string_view::npos; };
-  return has("sort_split") || has("sort_oversize");
+  return has("sort of double") && (has("sort_split") || has("sort_oversize"));
 }
 
 std::uint32_t lanes_of(const Kernel& kernel) {
@@ -96,7 +96,7 @@ std::uint32_t lanes_of(const Kernel& kernel) {
 }  // namespace
 
 TEST_CASE("On AMD's GPUs no kernel spills, and the hot ones leave room for two workgroups in a compute unit", "[amd]") {
-  const AmdChip chip = GENERATE(AmdChip{"navi21", 32, 2}, AmdChip{"vega10", 64, 4});
+  const AmdChip chip = GENERATE(AmdChip{"navi21", 32, 2}, AmdChip{"navi21", 64, 2}, AmdChip{"vega10", 64, 4});
   CAPTURE(chip.family, chip.lanes);
   std::vector<DriverKernel> kernels = kernels_for(null_device(chip, system_loader()));
   add_shipped_modules(kernels);

@@ -1,11 +1,14 @@
 #include "drivers/dry_run.hpp"
 
 #include <complex>
+#include <cstdlib>
 #include <cstring>
 #include <map>
 #include <mutex>
 #include <set>
 #include <utility>
+
+#include <catch2/catch_test_macros.hpp>
 
 #include <scoria/detail/algorithm/tile_kernel.hpp>
 #include <scoria/detail/mpi/generated/count_before.hpp>
@@ -21,8 +24,8 @@ namespace scoria::test {
 namespace {
 
 template <class Key, class Value = void>
-void prepare_sort(const Device& device, bool has_segments = false) {
-  detail::UntypedSort(device, detail::sort_types<Key, Value>(), std::nullopt).prepare((1U << 30U) - 1, has_segments);
+void prepare_sort(const Device& device, std::uint64_t most_keys, bool has_segments = false) {
+  detail::UntypedSort(device, detail::sort_types<Key, Value>(), std::nullopt).prepare(most_keys, has_segments);
 }
 
 template <class T>
@@ -104,17 +107,23 @@ void call_dispatchers(const Device& device, Collector& collector) {
     for (const std::size_t count : {3000U, 300'000U}) start({queue}, count);
   }
 
+  // Sorts of more keys have further kernels, with wider addresses.
+  constexpr std::uint64_t many = 1U << 26U;
+  collector.name_call("sort of uint8_t");
+  prepare_sort<std::uint8_t>(device, many);
   collector.name_call("sort of uint16_t");
-  prepare_sort<std::uint16_t>(device);
+  prepare_sort<std::uint16_t>(device, many);
   collector.name_call("sort of uint32_t");
-  prepare_sort<std::uint32_t>(device, true);
-  prepare_sort<std::uint32_t>(device);
-  collector.name_call("sort of uint32_t with uint32_t");
-  prepare_sort<std::uint32_t, std::uint32_t>(device);
+  prepare_sort<std::uint32_t>(device, many, true);
+  prepare_sort<std::uint32_t>(device, sort_limit);
+  collector.name_call("sort of float with uint32_t");
+  prepare_sort<float, std::uint32_t>(device, many, true);
+  prepare_sort<float, std::uint32_t>(device, sort_limit);
   collector.name_call("sort of double");
-  prepare_sort<double>(device);
+  prepare_sort<double>(device, sort_limit);
   collector.name_call("sort of double with uint64_t");
-  prepare_sort<double, std::uint64_t>(device);
+  prepare_sort<double, std::uint64_t>(device, many, true);
+  prepare_sort<double, std::uint64_t>(device, sort_limit);
   collector.name_call("top-k of many");
   TopK<float>(device).prepare(1U << 24U, 10'000);
 
@@ -140,9 +149,20 @@ void call_dispatchers(const Device& device, Collector& collector) {
     const Buffer<std::complex<float>> data(device, length);
     static_cast<void>(queue.record([&](Commands& cmd) { fft.forward(cmd, data); }));
   }
+  collector.name_call("real fft of 4096");
+  const RealFft<float> real(device, {.shape = {4096}});
+  if (device.has(Feature::float64)) {
+    collector.name_call("fft of 4096 doubles");
+    const Fft<double> fft(device, {.shape = {4096}});
+  }
 }
 
 }  // namespace
+
+void skip_for_lack_of(std::string_view what) {
+  if (std::getenv("CI") != nullptr) FAIL(what << " is not installed.");
+  SKIP(what << " is not installed.");
+}
 
 std::vector<DriverKernel> dry_run(FakeDevice device) {
   FakeDriver fake(std::move(device));

@@ -19,6 +19,9 @@ struct ShippedModule {
   std::span<const std::uint32_t> words;
 };
 
+/// Skips the test, except in CI, which has installed all that the tests need.
+void skip_for_lack_of(std::string_view what);
+
 /// All SPIR-V under include/, as CMake found it.
 std::vector<ShippedModule> shipped_modules();
 

@@ -44,8 +44,7 @@ FakeDevice apple_gpu(const char* version = "1.4.0") {
 
 /// Old releases know no atomics through addresses, and tell their age only by their options.
 void require_spirv_cross() {
-  if (std::system("spirv-cross --help 2>&1 | grep -q -e --msl-agx") != 0)
-    SKIP("A recent spirv-cross is not installed.");
+  if (std::system("spirv-cross --help 2>&1 | grep -q -e --msl-agx") != 0) skip_for_lack_of("A recent spirv-cross");
 }
 
 /// Also checks that the words are valid, and that the source has no call that Metal must leave unoptimised.
