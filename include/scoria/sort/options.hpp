@@ -55,9 +55,9 @@ template <SortKey Key, SortValue Value>
 }
 
 /// What a sort without values has in place of them, so that its members with values can be declared.
-struct NoValue {};
+struct Valueless {};
 template <class Value>
-using ValueOrNone = std::conditional_t<std::is_void_v<Value>, NoValue, Value>;
+using ValueOrNone = std::conditional_t<std::is_void_v<Value>, Valueless, Value>;
 
 }  // namespace detail
 }  // namespace scoria

@@ -87,7 +87,7 @@ class StockhamWriter {
     return write(pass, choice(pass).shape, file, macros, input, output);
   }
 
-  [[nodiscard]] FftPass write(const StockhamPass& pass, const TileShape& shape, std::string_view file,
+  [[nodiscard]] FftPass write(const StockhamPass& pass, const StockhamShape& shape, std::string_view file,
                               const std::string& macros, std::size_t input, std::size_t output) {
     const StockhamTile tile(request(pass), shape);
     const StockhamText text(tile, file, budget_.shared_bytes);

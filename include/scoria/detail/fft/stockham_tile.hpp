@@ -39,7 +39,7 @@ struct TileRequest {
   [[nodiscard]] bool mirrors() const noexcept { return separates_bins && stores_across(); }
 };
 
-struct TileShape {
+struct StockhamShape {
   /// Those of a plane's columns come first.
   std::vector<std::uint32_t> radices = {};
   std::uint32_t lines = 1;
@@ -79,7 +79,7 @@ struct Padding {
 
 class StockhamTile {
  public:
-  StockhamTile(const TileRequest& given_request, const TileShape& given_shape)
+  StockhamTile(const TileRequest& given_request, const StockhamShape& given_shape)
       : request(given_request), shape(given_shape) {
     add_stages(shape.radices.begin(), shape.radices.end());
     if (request.convolves) {
@@ -89,7 +89,7 @@ class StockhamTile {
   }
 
   TileRequest request;
-  TileShape shape;
+  StockhamShape shape;
   std::vector<TileStage> stages;
 
   [[nodiscard]] std::uint32_t size() const noexcept { return shape.lines * request.length; }

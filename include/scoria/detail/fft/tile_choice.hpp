@@ -87,7 +87,7 @@ void visit_tiles(const TileRequest& request, const TileBudget& budget, const Vis
 }
 
 struct TileChoice {
-  TileShape shape = {};
+  StockhamShape shape = {};
   /// Infinite if no tile fits.
   double microseconds = std::numeric_limits<double>::infinity();
 };

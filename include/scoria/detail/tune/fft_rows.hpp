@@ -21,13 +21,13 @@ namespace scoria::detail {
 template <class T>
 class Tones {
  public:
-  using Complex = std::complex<T>;
+  using Point = std::complex<T>;
 
   Tones(const Queue& queue, std::size_t height, std::size_t width, std::size_t points)
       : height_(height),
         width_(width),
         count_(points / (height * width) * height * width),
-        in_(made_up<Complex>(queue, count_, [this](std::size_t i) { return sample(i); })),
+        in_(made_up<Point>(queue, count_, [this](std::size_t i) { return sample(i); })),
         out_(queue, count_) {}
 
   [[nodiscard]] static std::function<TuningJob(const FftTuning&)> jobs(const Queue& queue, std::size_t height,
@@ -35,7 +35,7 @@ class Tones {
     return [=, tones = std::make_shared<Tones>(queue, height, width, points)](const FftTuning& tuning) {
       const Shape shape = height == 1 ? Shape{Length(width)} : Shape{Length(height), Length(width)};
       const Fft<T> fft(queue.device(), {.shape = shape, .batch = tones->count_ / (height * width)}, tuning);
-      const Span<Complex> out = tones->out_.first(tones->count_);
+      const Span<Point> out = tones->out_.first(tones->count_);
       return TuningJob{[=](Commands& cmd) { cmd.fill(out.template as<std::uint32_t>(), UINT32_MAX); },
                        [=](Commands& cmd) { fft.forward(cmd, tones->in_, out); }, [=] { return tones->is_right(); }};
     };
@@ -56,7 +56,7 @@ class Tones {
   }
 
   [[nodiscard]] bool is_right() {
-    const Complex* bins = out_.read(count_);
+    const Point* bins = out_.read(count_);
     const auto peak = static_cast<T>(size());
     const T tolerance = peak * static_cast<T>(sizeof(T) == 4 ? 1e-4 : 1e-12);
     return holds_for_all(count_, [&](std::size_t i) {
@@ -67,8 +67,8 @@ class Tones {
   std::size_t height_;
   std::size_t width_;
   std::size_t count_;
-  Span<Complex> in_;
-  Output<Complex> out_;
+  Span<Point> in_;
+  Output<Point> out_;
 };
 
 [[nodiscard]] inline TuningWork<FftTuning> fft_work(const Tuner& tuner) {
