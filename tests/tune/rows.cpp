@@ -55,6 +55,20 @@ TEST_CASE("Each family's rows are measured, and the dispatchers take what was ch
                 {"\"sort.3\"", "sort.64.keys"}));
 }
 
+TEST_CASE("Cases take a quarter of the memory that is free when they are made") {
+  FakeDriver fake(FakeDevice{.type = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU,
+                             .hidden_extensions = {VK_EXT_MEMORY_BUDGET_EXTENSION_NAME},
+                             .memory_types = {{VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 64U << 20U}}});
+  const Gpu gpu(fake);
+  const detail::Tuner tuner(gpu.device, {});
+  CHECK(tuner.most_elements(1U << 25U, 16) == 1U << 20U);
+  {
+    const Buffer<std::byte> taken(gpu.device, 48U << 20U);
+    CHECK(tuner.most_elements(1U << 25U, 16) == 1U << 18U);
+  }
+  CHECK(tuner.most_elements(1U << 25U, 16) == 1U << 20U);
+}
+
 TEST_CASE("The checks of the rows' work notice a result that was not written") {
   const Gpu gpu;
   const auto notices = [&](const detail::TuningJob& job) {

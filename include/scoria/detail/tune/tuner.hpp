@@ -13,6 +13,7 @@
 
 #include <scoria/detail/dispatch/measured_rows.hpp>
 #include <scoria/detail/tune/row_search.hpp>
+#include <scoria/memory/pool.hpp>
 #include <scoria/tune/options.hpp>
 #include <scoria/tune/report.hpp>
 
@@ -30,10 +31,10 @@ class Tuner {
 
   /// `wanted`, or fewer where the device could not spare `bytes` for each element.
   [[nodiscard]] std::size_t most_elements(std::size_t wanted, std::size_t bytes) const {
-    VkDeviceSize free = 0;
-    for (const MemoryHeap& heap : device().info().heaps) {
-      if (heap.device_local) free = (std::max)(free, heap.budget.value_or(heap.bytes));
-    }
+    const MemoryPool pool(device());
+    pool.trim();
+    const MemoryBudget now = pool.budget();
+    const VkDeviceSize free = now.budget_bytes - (std::min)(now.used_bytes, now.budget_bytes);
     const VkDeviceSize room = is_cpu() ? 1U << 16U : std::bit_floor(free / 4 / bytes);
     return static_cast<std::size_t>(std::clamp<VkDeviceSize>(room, 1U << 16U, wanted));
   }
