@@ -1,5 +1,7 @@
 #include <scoria/algorithm/histogram.hpp>
 
+#include <numeric>
+
 #include <catch2/catch_template_test_macros.hpp>
 
 #include "algorithm/any_type.hpp"
@@ -38,16 +40,30 @@ std::vector<Real> even_edges(double low, double high, std::size_t bins, double (
   return edges;
 }
 
-std::vector<uint32_t> counted(const std::vector<Real>& values, std::size_t count, std::size_t rows,
+std::vector<uint32_t> counted(const std::vector<Real>& values, std::size_t count, const std::vector<uint32_t>& offsets,
                               const std::vector<Real>& edges) {
   const std::size_t bins = edges.size() - 1;
-  std::vector<uint32_t> counts(rows * bins);
-  for (std::size_t i = 0; i < count; ++i) {
-    if (!(edges.front() <= values[i] && values[i] <= edges.back())) continue;
-    const auto after = std::upper_bound(edges.begin(), edges.end() - 1, values[i]);
-    ++counts[i / (values.size() / rows) * bins + static_cast<std::size_t>(after - edges.begin() - 1)];
+  std::vector<uint32_t> counts((offsets.size() - 1) * bins);
+  for (std::size_t segment = 0; segment + 1 < offsets.size(); ++segment) {
+    for (std::size_t i = offsets[segment]; i < std::min<std::size_t>(offsets[segment + 1], count); ++i) {
+      if (!(edges.front() <= values[i] && values[i] <= edges.back())) continue;
+      const auto after = std::upper_bound(edges.begin(), edges.end() - 1, values[i]);
+      ++counts[segment * bins + static_cast<std::size_t>(after - edges.begin() - 1)];
+    }
   }
   return counts;
+}
+
+/// Those of rows; or with empty, short and long segments, that may leave out the span's ends or pass its end.
+std::vector<uint32_t> draw_offsets(Trials& trials, std::size_t segments, std::size_t mean_length, bool are_rows) {
+  std::vector<uint32_t> offsets(segments + 1);
+  for (std::size_t i = 0; i <= segments; ++i) {
+    const bool is_near = i != 0 && trials.below(2) == 0;
+    const std::size_t any = is_near ? offsets[i - 1] + trials.below(4) : trials.below(segments * mean_length + 9);
+    offsets[i] = static_cast<uint32_t>(are_rows ? i * mean_length : any);
+  }
+  std::ranges::sort(offsets);
+  return offsets;
 }
 
 /// An element at `place`, moved by `steps` in its last digit.
@@ -120,28 +136,31 @@ void check_histogram(const Gpu& gpu, const Histogram<T>& histogram, int trial_co
     const std::vector<Real> edges =
         is_even ? even_edges(low, high, bins, as_edge<T>) : std::vector<Real>(own_edges.begin(), own_edges.end());
 
-    const bool has_rows = trials.below(3) == 0;
-    const std::size_t rows = has_rows ? 1 + trials.below(7) : 1;
-    const std::size_t row_length = trials.size(most_elements / rows) + (has_rows ? 1 : 0);
+    const bool is_cut = trials.below(2) == 0;
+    const bool has_offsets = is_cut && trials.below(2) == 0;
+    const std::size_t rows = is_cut ? 1 + trials.size(has_offsets ? 60 : 7) : 1;
+    const std::size_t row_length = trials.size(most_elements / rows) + (is_cut && !has_offsets ? 1 : 0);
+    const std::vector<uint32_t> offsets = draw_offsets(trials, rows, row_length, !has_offsets);
+    const Segments cuts = has_offsets ? Segments::offsets(trials.guarded(offsets).span())
+                                      : Segments::rows(std::max<std::size_t>(row_length, 1));
     const std::vector<T> values = values_about<T>(trials, rows * row_length, edges);
     const Count count = trials.count(values.size());
-    CAPTURE(trial, is_even, bins, low, high, rows, row_length, count.value);
+    CAPTURE(trial, is_even, bins, low, high, has_offsets, rows, row_length, count.value);
     const Span<const T> in = trials.guarded(values).span();
     const Span<const T> edge_span = trials.guarded(own_edges).span();
     const Guarded<uint32_t> counts = trials.guarded(Trials::blank<uint32_t>(rows * bins));
     const Guarded<std::byte> scratch(gpu.queue, std::vector<std::byte>(histogram.scratch_bytes(bins)), 64);
     const EvenHistogramOptions even{low, high, count.span, trial % 5 == 0 ? scratch.span() : Span<std::byte>()};
     gpu.queue.submit([&](Commands& cmd) {
-      if (!has_rows) {
+      if (!is_cut) {
         return is_even ? histogram.even(cmd, in, counts.span(), even)
                        : histogram.edges(cmd, in, edge_span, counts.span(), {count.span});
       }
-      const Segments cuts = Segments::rows(row_length);
       return is_even ? histogram.even(cmd, in, cuts, counts.span(), even)
                      : histogram.edges(cmd, in, cuts, edge_span, counts.span(), {count.span});
     });
     static_cast<void>(scratch.download());
-    REQUIRE(first_difference(counts.download(), counted({values.begin(), values.end()}, count.value, rows, edges)) ==
+    REQUIRE(first_difference(counts.download(), counted({values.begin(), values.end()}, count.value, offsets, edges)) ==
             nowhere);
   }
 }
@@ -155,6 +174,29 @@ TEMPLATE_TEST_CASE("A histogram equals a search among NumPy's edges", "[histogra
 TEST_CASE("A histogram is right in the device's own shape", "[histogram][subgroups]") {
   const Gpu gpu;
   check_histogram(gpu, Histogram<float>(gpu.device, {}), 12, 50'000);
+}
+
+TEST_CASE("A histogram by offsets takes one long segment among a great many short ones", "[histogram]") {
+  const Gpu gpu;
+  Trials trials(gpu, 3);
+  const Histogram<std::uint8_t> histogram(gpu.device, {.tile = {16, 4}, .groups = 1});
+  std::vector<uint32_t> offsets{3};
+  for (uint32_t i = 0; i < 100'000; ++i) offsets.push_back(offsets.back() + (i == 777 ? 200'000 : i % 3));
+  const std::vector<std::uint8_t> values = random_elements<std::uint8_t>(trials, offsets.back() + 5);
+  const Span<const std::uint8_t> in = trials.guarded(values).span();
+  const Guarded<uint32_t> counts = trials.guarded(Trials::blank<uint32_t>(4 * (offsets.size() - 1)));
+  const auto count = [&] {
+    const Segments segments = Segments::offsets(trials.guarded(offsets).span());
+    gpu.queue.submit([&](Commands& cmd) { histogram.even(cmd, in, segments, counts.span(), {.high = 256}); });
+    return counts.download();
+  };
+  CHECK(first_difference(count(), counted({values.begin(), values.end()}, values.size(), offsets,
+                                          {0, 64, 128, 192, 256})) == nowhere);
+
+  // Offsets that fall touch nothing outside the counts, and count no element twice.
+  for (uint32_t& offset : offsets) offset = trials.below(50) == 0 ? UINT32_MAX : uint32_t(trials.below(values.size()));
+  const std::vector<uint32_t> unspecified = count();
+  CHECK(std::accumulate(unspecified.begin(), unspecified.end(), std::size_t{0}) <= values.size());
 }
 
 TEST_CASE("Histograms give NumPy's results, and refuse what it does", "[histogram]") {
@@ -182,11 +224,10 @@ TEST_CASE("Histograms give NumPy's results, and refuse what it does", "[histogra
   CHECK(refuses([&] { even({1}, 0, 0, 1); }, invalid, {"one or more bins"}));
   const Buffer<float> in(gpu.device, 6);
   const Buffer<uint32_t> counts(gpu.device, 4);
-  const Buffer<uint32_t> offsets(gpu.device, 2);
   gpu.queue.submit([&](Commands& cmd) {
     CHECK(refuses([&] { histogram.edges(cmd, in, in, counts); }, invalid, {"counts has 4", "needs 5"}));
-    CHECK(refuses([&] { histogram.even(cmd, in, Segments::rows(2), counts, {}); }, invalid, {"each of 3 rows"}));
-    CHECK(refuses([&] { histogram.even(cmd, in, Segments::offsets(offsets), counts, {}); }, invalid, {"not offsets"}));
+    CHECK(refuses([&] { histogram.even(cmd, in, Segments::rows(2), counts, {}); }, invalid, {"each of 3 segments"}));
+    CHECK(refuses([&] { histogram.even(cmd, in, Segments::offsets(counts), counts, {}); }, invalid, {"overlaps"}));
   });
 }
 

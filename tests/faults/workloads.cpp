@@ -216,12 +216,13 @@ Workload::Start expand_and_count(const Device& device) {
     const auto last = static_cast<std::uint32_t>(count);
     const WordSpan offsets = upload(venue, Words{0, 5, 5, last});
     const WordBuffer owners(venue.queue.device(), count);
-    const WordBuffer counts(venue.queue.device(), 3);
+    const WordBuffer counts(venue.queue.device(), 6);
     venue.submit([&](Commands& cmd) {
       sequence.expand(cmd, offsets, owners);
-      histogram.even(cmd, owners, counts, {.low = 0, .high = 3});
+      histogram.even(cmd, owners, counts.subspan(0, 3), {.low = 0, .high = 3});
+      histogram.even(cmd, owners, Segments::offsets(offsets), counts.subspan(3), {.low = 0, .high = 3});
     });
-    return expect(venue.queue, counts, {5, 0, last - 5});
+    return expect(venue.queue, counts, {5, 0, last - 5, 5, 0, last - 5});
   };
 }
 

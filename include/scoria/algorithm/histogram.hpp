@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 
 #include <scoria/algorithm/number.hpp>
@@ -40,40 +41,37 @@ struct HistogramTuning {
 
 namespace detail {
 
-struct BinEstimate;
+class KernelFamily;
 
 class UntypedHistogram {
  public:
   UntypedHistogram(const Device& device, NumberType type, const std::optional<HistogramTuning>& tuning);
 
-  // Null `rows` mean the whole span.
-  void even(Commands& cmd, const ConstBytes& in, const Segments* rows, const Span<std::uint32_t>& counts,
+  // Copies only, so that it is never empty.
+  UntypedHistogram(const UntypedHistogram&) = default;
+  UntypedHistogram& operator=(const UntypedHistogram&) = default;
+
+  // Null `segments` mean the whole span.
+  void even(Commands& cmd, const ConstBytes& in, const Segments* segments, const Span<std::uint32_t>& counts,
             const EvenHistogramOptions& options) const;
-  void edges(Commands& cmd, const ConstBytes& in, const Segments* rows, const ConstBytes& edges,
+  void edges(Commands& cmd, const ConstBytes& in, const Segments* segments, const ConstBytes& edges,
              const Span<std::uint32_t>& counts, const HistogramOptions& options) const;
 
   [[nodiscard]] std::size_t scratch_bytes(std::size_t bins) const;
   [[nodiscard]] const HistogramTuning& tuning() const noexcept { return tuning_; }
 
  private:
-  struct Job;
-
-  void count(Commands& cmd, const Job& job, const ConstBytes& edges, std::uint32_t bins,
-             const BinEstimate* estimate) const;
-
   NumberType type_;
   HistogramTuning tuning_;
   Kernel prepare_;
-  Kernel count_;
-  /// For more bins than shared memory holds; bytes need none.
-  std::optional<Kernel> count_many_;
+  std::shared_ptr<const KernelFamily> counting_;
 };
 
 }  // namespace detail
 
 /// Counts elements by bin as `numpy.histogram` does: a bin holds its lower edge, and the last one its upper edge too.
 /// NaNs and elements outside the edges count nowhere. `counts` is overwritten and overlaps no other span. With
-/// `Segments::rows` it holds one histogram after another.
+/// `Segments` it holds one histogram after another.
 template <RealNumber T>
 class Histogram {
  public:
@@ -86,9 +84,9 @@ class Histogram {
             const EvenHistogramOptions& options) const {
     histogram_.even(cmd, detail::bytes_of(in), nullptr, counts, options);
   }
-  void even(Commands& cmd, const Span<const T>& in, const Segments& rows, const Span<std::uint32_t>& counts,
+  void even(Commands& cmd, const Span<const T>& in, const Segments& segments, const Span<std::uint32_t>& counts,
             const EvenHistogramOptions& options) const {
-    histogram_.even(cmd, detail::bytes_of(in), &rows, counts, options);
+    histogram_.even(cmd, detail::bytes_of(in), &segments, counts, options);
   }
 
   /// n bins take n + 1 edges that do not fall.
@@ -96,9 +94,9 @@ class Histogram {
              const HistogramOptions& options = {}) const {
     histogram_.edges(cmd, detail::bytes_of(in), nullptr, detail::bytes_of(edges), counts, options);
   }
-  void edges(Commands& cmd, const Span<const T>& in, const Segments& rows, const Span<const T>& edges,
+  void edges(Commands& cmd, const Span<const T>& in, const Segments& segments, const Span<const T>& edges,
              const Span<std::uint32_t>& counts, const HistogramOptions& options = {}) const {
-    histogram_.edges(cmd, detail::bytes_of(in), &rows, detail::bytes_of(edges), counts, options);
+    histogram_.edges(cmd, detail::bytes_of(in), &segments, detail::bytes_of(edges), counts, options);
   }
 
   /// What `even` takes as scratch for histograms of this many bins, of any input. `edges` takes none.

@@ -43,6 +43,13 @@ class Segments {
   std::uint32_t row_length_;
 };
 
+namespace detail {
+
+/// Empty for rows, and for a call with no segments.
+[[nodiscard]] Span<const std::uint32_t> offsets_of(const Segments* segments);
+
+}  // namespace detail
+
 }  // namespace scoria
 
 #if SCORIA_DETAIL_WITH_DEFINITIONS

@@ -44,7 +44,7 @@ SCORIA_DETAIL_INLINE void UntypedReduce::record(Commands& cmd, std::optional<Ope
                                                      {"the span of positions", options.positions.bytes()},
                                                      {"scratch", options.scratch.bytes()}};
   call.expect_usable({{"the input", job.in.span.bytes()},
-                      {"the span of offsets", segments != nullptr ? segments->offset_span().bytes() : ByteRange{}},
+                      {"the span of offsets", offsets_of(segments).bytes()},
                       {"the count", options.count.bytes()},
                       {"the segment count", options.segment_count.bytes()}},
                      written);

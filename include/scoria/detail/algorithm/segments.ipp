@@ -30,4 +30,8 @@ SCORIA_DETAIL_INLINE std::size_t Segments::count_in(std::size_t elements) const 
 SCORIA_DETAIL_INLINE Segments::Segments(Span<const std::uint32_t> offsets, std::uint32_t row_length)
     : offsets_(std::move(offsets)), row_length_(row_length) {}
 
+SCORIA_DETAIL_INLINE Span<const std::uint32_t> detail::offsets_of(const Segments* segments) {
+  return segments != nullptr ? segments->offset_span() : Span<const std::uint32_t>();
+}
+
 }  // namespace scoria

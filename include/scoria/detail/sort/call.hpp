@@ -22,7 +22,7 @@ class SortCall {
         kernels_(kernels),
         cmd_(cmd),
         data_(std::move(data)),
-        offsets_(segments != nullptr ? segments->offset_span() : ConstWords{}),
+        offsets_(offsets_of(segments)),
         options_(options),
         bits_(kernels.types(), options),
         count_(checked_sort_count(data_.source.keys.size() / kernels.types().key.bytes)) {

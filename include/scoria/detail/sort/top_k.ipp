@@ -167,7 +167,7 @@ SCORIA_DETAIL_INLINE void UntypedTopK::record(Commands& cmd, const ConstBytes& i
                                               std::size_t k, const Bytes& values, const Span<std::uint32_t>& indices,
                                               const TopKOptions& options) const {
   const Call call("TopK", kernels_->family.device(), cmd);
-  const ConstWords offsets = segments != nullptr ? segments->offset_span() : ConstWords();
+  const ConstWords offsets = offsets_of(segments);
   call.expect_usable(
       {{"the input", in.bytes()}, {"the span of offsets", offsets.bytes()}, {"the count", options.count.bytes()}},
       {{"the span of values", values.bytes()},

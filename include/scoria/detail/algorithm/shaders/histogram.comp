@@ -9,6 +9,7 @@
 
 layout(constant_id = id_items) const uint ITEMS = 4u;  // 16-byte loads a thread, at most 4
 layout(constant_id = id_own) const uint SHARED_WORDS = 4096u;  // 0 to count in device memory
+layout(constant_id = id_cut) const bool BY_OFFSETS = false;
 const bool IN_SHARED = SHARED_WORDS != 0u;
 const uint PACKET = 16u / KEY_BYTES;
 const uint TILE = THREADS * ITEMS;  // in packets
@@ -21,9 +22,10 @@ layout(push_constant) uniform Arguments {
   Address edges;
   Address counts;
   Address device_count;
+  Address offsets;
   uint capacity;
-  uint row_length;
-  uint rows;
+  uint stretch;     // the elements of a row; BY_OFFSETS, those of a workgroup
+  uint rows;        // or segments
   uint parts;       // workgroups a row
   uint row_stride;  // of the counts
   uint bins;        // that an element can reach
@@ -186,17 +188,71 @@ void publish(uint used) {
   }
 }
 
+uint used_counters() { return BY_VALUE ? 256u : IN_SHARED ? bins : 0u; }
+
+void count_together(uint row, uint first, uint length, uint part) {
+  row_counts = advance(counts, row * row_stride, 4u);
+  for (uint i = THREAD; i < used_counters() * copies; i += THREADS) counters[i] = 0u;
+  barrier();
+  tally_row(advance(source, first, KEY_BYTES), length, part);
+  barrier();
+  publish(used_counters());
+}
+
+void count_part_of_row(uint count) {
+  const uint row = group_index() / parts;
+  if (row >= rows || row * stretch >= count) return;
+  load_range();
+  count_together(row, row * stretch, min(stretch, count - row * stretch), group_index() % parts);
+}
+
+// The last from `segment` on that starts at or before `index`, or else `segment`.
+uint segment_at(uint index, uint segment) {
+  for (uint left = rows - segment; left > 1u; left -= left / 2u) {
+    if (load_word(offsets, segment + left / 2u) <= index) segment += left / 2u;
+  }
+  return segment;
+}
+
+// How many of the segment's elements lie from `index` up to `end`; 0 unless it holds the first of those.
+uint rest_of(uint segment, uint index, uint end) {
+  const uint stop = clamp(load_word(offsets, segment + 1u), index, end);
+  return load_word(offsets, segment) <= index ? stop - index : 0u;
+}
+
+void count_alone(uint index, uint from_segment) {
+  const uint segment = segment_at(index, from_segment);
+  if (rest_of(segment, index, index + 1u) == 0u) return;
+  const uint bin = exact_bin(load_bits(source, index, KEY_BYTES));
+  if (bin != NOWHERE) atomicAdd(Words(advance(counts, segment * row_stride + bin, 4u)).at[0], 1u);
+}
+
+// Workgroups take equal stretches of the span, whatever the segments' lengths. Where a segment is too short to pay for
+// clearing and publishing, each thread takes one element to its segment's counts.
+void count_stretch(uint count) {
+  if (group_index() >= divide_up(count, stretch)) return;
+  load_range();
+  uint index = group_index() * stretch;
+  const uint end = index + min(stretch, count - index);
+  for (uint segment = 0u; index < end;) {
+    segment = segment_at(index, segment);
+    const uint rest = rest_of(segment, index, end);
+    if (rest >= max(THREADS, used_counters())) {
+      count_together(segment, index, rest, 0u);
+      barrier();
+      index += rest;
+    } else {
+      if (THREAD < end - index) count_alone(index + THREAD, segment);
+      index += min(THREADS, end - index);
+    }
+  }
+}
+
 void main() {
   const uint count = element_count(device_count, capacity);
-  const uint row = group_index() / parts;
-  if (row >= rows || row * row_length >= count) return;
-  row_counts = advance(counts, row * row_stride, 4u);
-  load_range();
-  const uint used = BY_VALUE ? 256u : IN_SHARED ? bins : 0u;
-  for (uint i = THREAD; i < used * copies; i += THREADS) counters[i] = 0u;
-  barrier();
-  tally_row(advance(source, row * row_length, KEY_BYTES), min(row_length, count - row * row_length),
-            group_index() % parts);
-  barrier();
-  publish(used);
+  if (BY_OFFSETS) {
+    count_stretch(count);
+  } else {
+    count_part_of_row(count);
+  }
 }
