@@ -281,6 +281,16 @@ void check_sums(Trials& trials, const Reduce<T, Sum>& reduce, const std::vector<
   CHECK(first_difference(out.download(), {total(0, 2 * row), total(0, row), total(row, 2 * row)}) == nowhere);
 }
 
+TEST_CASE("A sum of halves is rounded to the nearest, and overflows", "[reduce]") {
+  const Gpu gpu;
+  const std::vector<float> terms{60000, 60000, 2048, 3, -2048, -1, 65504, 15, 65504, 16};
+  const Buffer<half> in = gpu.queue.upload(std::vector<half>(terms.begin(), terms.end()));
+  const Buffer<half> out(gpu.device, terms.size() / 2);
+  gpu.queue.submit([&](Commands& cmd) { Reduce<half>(gpu.device, tiny).sum(cmd, in, Segments::rows(2), out); });
+  const std::vector<half> sums = gpu.queue.download(out);
+  CHECK(std::vector<float>(sums.begin(), sums.end()) == std::vector<float>{INFINITY, 2052, -2048, 65504, INFINITY});
+}
+
 TEST_CASE("Reduce takes narrow and complex numbers, and sums into wider types", "[reduce]") {
   const Gpu gpu;
   Trials trials(gpu, 7);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cmath>
 #include <numeric>
 #include <random>
 #include <snippets/mix_in.hpp>
@@ -117,6 +119,23 @@ TEST_CASE("Elementwise lays out structs as C++ does, and takes narrow types", "[
     CHECK(gpu.queue.download(data) == expected);
     CHECK(out.download() == codes);
   }
+}
+
+TEST_CASE("A snippet's halves are rounded as on the host", "[elementwise]") {
+  const Gpu gpu;
+  // Each half, and the floats about the middle between it and the next.
+  std::vector<float> numbers{1e30F, -INFINITY, 1e-30F, 1e-45F, std::bit_cast<float>(0x7F800001U)};
+  for (std::uint16_t bits = 0; bits < 0x7C00; ++bits) {
+    const float low = half::from_bits(bits);
+    const float middle = (low + std::min<float>(half::from_bits(static_cast<std::uint16_t>(bits + 1)), 65536)) / 2;
+    numbers.insert(numbers.end(), {-low, std::nextafter(middle, 0.0F), middle, -middle, std::nextafter(middle, 1e9F)});
+  }
+  const Elementwise narrow(gpu.device, "float x, out float16_t y", "y = x;");
+  const Buffer<float> in = gpu.queue.upload(numbers);
+  const Buffer<half> out(gpu.device, numbers.size());
+  gpu.queue.submit([&](Commands& cmd) { narrow(cmd, in, out); });
+  CHECK(std::ranges::equal(gpu.queue.download(out), numbers,
+                           [](half made, float number) { return made.bits() == half(number).bits(); }));
 }
 
 TEST_CASE("An Elementwise can be compiled at build time", "[elementwise]") {

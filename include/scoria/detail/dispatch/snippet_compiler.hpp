@@ -71,7 +71,7 @@ enum class OperatorModule { scan, segmented_scan, reduce_segments };
     } else if (scalar->bytes == 4) {
       code += concat("  ", word, is_float ? " = floatBitsToUint(" : " = uint(", value, ");\n");
     } else {
-      const std::string bits = is_float ? concat("packHalf2x16(vec2(", value, ", 0))") : concat("uint(", value, ")");
+      const std::string bits = concat(is_float ? "scoria_half_bits(" : "uint(", value, ")");
       code += concat("  ", word, " = bitfieldInsert(", word, ", ", bits, ", ", offset % 4 * 8, ", ", scalar->bytes * 8,
                      ");\n");
     }
@@ -126,7 +126,9 @@ enum class OperatorModule { scan, segmented_scan, reduce_segments };
 /// The user's text and the generated code. Macros give the user's names a prefix there, so that none meets a kernel's.
 [[nodiscard]] inline std::string snippet_glsl(std::string_view text, std::string_view name,
                                               const SnippetSignature& signature) {
-  std::string opening = "#version 460\n#extension GL_EXT_shader_explicit_arithmetic_types_int64 : enable\n";
+  std::string opening =
+      "#version 460\n#extension GL_EXT_shader_explicit_arithmetic_types_int64 : enable\n"
+      "#include <scoria/detail/dispatch/shaders/half.glsl>\n";
   std::string closing;
   const auto define = [&](std::string_view macro, std::string_view meaning) {
     opening += concat("#define ", macro, " ", meaning, "\n");

@@ -1,6 +1,7 @@
 // See operator.glsl. Numbers of under 32 bits are widened to 32. Complex sums are those of 64 bits whose kind is
 // FLOATING although FLOAT64 is not defined, and those where PAIRED is. `combine` adds, or with EXTREMES compares.
 #include "scoria/detail/algorithm/shaders/value.glsl"
+#include "scoria/detail/dispatch/shaders/half.glsl"
 #include "scoria/detail/dispatch/shaders/units.glsl"
 
 #ifdef PAIRED
@@ -67,7 +68,7 @@ void store_result(Address target, uint index, Term term) {
     store_words(at, term);
   } else {
     const uint bits = WORD(term, 0u);
-    store_part_of_word(at, RESULT_BYTES, KIND == FLOATING ? packHalf2x16(vec2(uintBitsToFloat(bits), 0.0)) : bits);
+    store_part_of_word(at, RESULT_BYTES, KIND == FLOATING ? scoria_half_bits(uintBitsToFloat(bits)) : bits);
   }
 }
 
