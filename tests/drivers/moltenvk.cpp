@@ -5,7 +5,11 @@
 #include <cstring>
 #include <map>
 #include <random>
+#include <set>
+#include <sstream>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
@@ -45,6 +49,19 @@ FakeDevice apple_gpu(const char* version = "1.4.0") {
 /// Old releases know no atomics through addresses, and tell their age only by their options.
 void require_spirv_cross() {
   if (std::system("spirv-cross --help 2>&1 | grep -q -e --msl-agx") != 0) skip_for_lack_of("A recent spirv-cross");
+}
+
+/// Whether a barrier stands in a branch on the thread's index. On Metal one for memory alone is for the workgroup too.
+bool has_barrier_of_some_threads(const std::string& source) {
+  std::istringstream lines(source);
+  std::string branch_end;
+  for (std::string line; std::getline(lines, line);) {
+    const bool branches = line.find("if (gl_LocalInvocationID.x ") != std::string::npos;
+    if (branch_end.empty() && branches) branch_end = line.substr(0, line.find_first_not_of(' ')) + '}';
+    if (!branch_end.empty() && line.find("threadgroup_barrier(") != std::string::npos) return true;
+    if (line == branch_end) branch_end.clear();
+  }
+  return false;
 }
 
 /// Also checks that the words are valid, and that the source has no call that Metal must leave unoptimised.
@@ -116,14 +133,117 @@ TEST_CASE("umulExtended gives the same products on MoltenVK, and reaches other d
   CHECK(gpu.queue.download(buffer) == expected);
 }
 
+TEST_CASE("MoltenVK is pushed no descriptors, whose arrays would have no length", "[moltenvk]") {
+  const bool is_moltenvk = GENERATE(true, false);
+  FakeDriver fake(is_moltenvk ? apple_gpu() : FakeDevice{});
+  const Gpu gpu(fake);
+  const Kernel measure(gpu.device, compile_glsl(R"(#version 460
+      layout(binding = 0) buffer Numbers { uint at[]; };
+      void main() { at[0] = at.length(); })"));
+  const Buffer<std::uint32_t> numbers(gpu.device, 7);
+  gpu.queue.submit([&](Commands& cmd) { measure(cmd, Groups{1}, numbers); });
+  CHECK(gpu.queue.download(numbers)[0] == 7);
+  CHECK(fake.calls("vkCmdPushDescriptorSetKHR") == (is_moltenvk ? 0 : 1));
+}
+
+TEST_CASE("On MoltenVK no buffer is destroyed while any work runs", "[moltenvk]") {
+  const bool is_moltenvk = GENERATE(true, false);
+  FakeDriver fake(FakeOptions{.devices = {is_moltenvk ? apple_gpu() : FakeDevice{}}, .slow = true});
+  const Gpu gpu(fake);
+  const auto submit = [&] { return gpu.queue.submit([](Commands&) {}); };
+  const auto drop = [&](int count) {
+    for (int i = 0; i < count; ++i) static_cast<void>(Buffer<std::uint32_t>(gpu.device, 1));
+  };
+  const auto waiting = [&] { return fake.calls("vkCreateBuffer") - fake.calls("vkDestroyBuffer"); };
+  drop(1);
+  CHECK(waiting() == 0);
+
+  // The second list is given the buffer too, as it still exists.
+  const Event first = submit();
+  drop(1);
+  const Event second = submit();
+  first.wait();
+  CHECK(waiting() == (is_moltenvk ? 1 : 0));
+  second.wait();
+  CHECK(waiting() == 0);
+  CHECK(MemoryPool(gpu.device).statistics().used_bytes == 0);
+
+  // A host that never waits does not pile them up. The last one goes with the device.
+  submit();
+  drop(1100);
+  submit();
+  drop(1);
+  CHECK(waiting() == (is_moltenvk ? 1 : 0));
+}
+
+TEST_CASE("On MoltenVK work that does not finish holds up one submission for dead buffers, not each", "[moltenvk]") {
+  FakeDriver fake(FakeOptions{.devices = {apple_gpu()}, .slow = true});
+  int timeouts = 0;
+  fake.replace<PFN_vkWaitSemaphores>("vkWaitSemaphores", [&](auto next, auto device, auto* info, auto timeout) {
+    if (timeout == UINT64_MAX) return next(device, info, timeout);
+    ++timeouts;
+    return VK_TIMEOUT;
+  });
+  const Gpu gpu(fake);
+  gpu.queue.submit([](Commands&) {});
+  static_cast<void>(Buffer<std::byte>(gpu.device, 300U << 20U));
+  for (int i = 0; i < 3; ++i) gpu.queue.submit([](Commands&) {});
+  CHECK(timeouts == 1);
+  CHECK(fake.calls("vkDestroyBuffer") == 0);
+  gpu.device.drain();
+  CHECK(fake.calls("vkDestroyBuffer") == 1);
+}
+
+TEST_CASE("On MoltenVK timestamps are waited for, as they come after the signal", "[moltenvk]") {
+  FakeDriver fake(apple_gpu());
+  std::set<std::pair<VkQueryPool, std::uint32_t>> awaited;
+  fake.replace<PFN_vkGetQueryPoolResults>(
+      "vkGetQueryPoolResults",
+      [&](auto next, VkDevice device, VkQueryPool pool, std::uint32_t first, std::uint32_t count, std::size_t bytes,
+          void* data, VkDeviceSize stride, VkQueryResultFlags flags) {
+        if ((flags & VK_QUERY_RESULT_WAIT_BIT) != 0) awaited.emplace(pool, first);
+        if (!awaited.contains({pool, first})) return VK_NOT_READY;
+        return next(device, pool, first, count, bytes, data, stride, flags & ~VkFlags{VK_QUERY_RESULT_WAIT_BIT});
+      });
+  const Gpu gpu(fake);
+  const QueryPool<Timestamp> stamps(gpu.device, 2);
+  const Profiler profiler(gpu.device);
+  gpu.queue.submit([&](Commands& cmd) {
+    const auto zone = profiler.zone(cmd, "zone");
+    cmd.reset(stamps);
+    cmd.timestamp(stamps, 0);
+  });
+  CHECK(stamps.result(0).has_value());
+  CHECK(!stamps.result(1).has_value());
+  CHECK(profiler.report().find("zone") != nullptr);
+}
+
+TEST_CASE("Profiled lists share query pools, of which Metal has few", "[moltenvk]") {
+  FakeDriver fake(apple_gpu());
+  const Gpu gpu(fake);
+  const Profiler profiler(gpu.device);
+  std::vector<CommandList> lists;
+  for (int i = 0; i < 100; ++i) {
+    lists.push_back(gpu.queue.record([&](Commands& cmd) { const auto zone = profiler.zone(cmd, "zone"); }));
+  }
+  for (const CommandList& list : lists) gpu.queue.submit(list);
+  gpu.queue.wait();
+  CHECK(profiler.report().find("zone")->count == 100);
+  CHECK(fake.calls("vkCreateQueryPool") == 2);
+}
+
 TEST_CASE("Every shipped module translates to Metal's language", "[moltenvk]") {
   require_spirv_cross();
   const std::vector<ShippedModule> modules = shipped_modules();
   REQUIRE(!modules.empty());
   for (const ShippedModule& module : modules) {
     CAPTURE(module.name);
-    metal_source(detail::spv::WideMultiplier::rewrite(detail::spv::module_for_driver(module.words)));
+    CHECK(!has_barrier_of_some_threads(
+        metal_source(detail::spv::WideMultiplier::rewrite(detail::spv::module_for_driver(module.words)))));
   }
+  CHECK(has_barrier_of_some_threads(metal_source(compile_glsl(R"(#version 460
+      layout(local_size_x = 64) in;
+      void main() { if (gl_LocalInvocationID.x == 0u) memoryBarrierBuffer(); })"))));
 }
 
 TEST_CASE("What the dispatchers give an Apple GPU translates to Metal's language, without doubles", "[moltenvk]") {

@@ -41,7 +41,7 @@ struct QueryPoolRecord;
 
 /// Whether the submitted work that uses the pool has finished.
 [[nodiscard]] bool is_written(DeviceState& device, const QueryPoolRecord& pool);
-void wait_until_written(DeviceState& device, const QueryPoolRecord& pool);
+void wait_until_written(DeviceState& device, const QueryPoolRecord& pool, std::uint32_t index);
 
 }  // namespace detail
 
@@ -96,7 +96,7 @@ class QueryPool {
   /// Waits for the work submitted through a Queue that uses this pool; for a host's command buffer, wait yourself.
   /// Empty if the query has not been written since its reset.
   [[nodiscard]] std::optional<Result> result(std::uint32_t index) const {
-    detail::wait_until_written(device_.state(), *record(device_, index, 1));
+    detail::wait_until_written(device_.state(), *record(device_, index, 1), index);
     return reader_.read(device_.state(), handle(), index);
   }
 

@@ -12,6 +12,7 @@
 #include <scoria/detail/core/functions.hpp>
 #include <scoria/detail/core/handle.hpp>
 #include <scoria/detail/core/vector.hpp>
+#include <scoria/detail/device/dead_buffers.hpp>
 #include <scoria/detail/device/resource.hpp>
 #include <scoria/device/options.hpp>
 #include <scoria/device/semaphore_point.hpp>
@@ -101,6 +102,7 @@ class Scheduler {
     if (const std::uint64_t last = timeline.submitted; last >= timeline.finished + most_in_flight) {
       wait({queue, last - most_in_flight / 2});
     }
+    if (dead_buffers_.is_full()) pause_for_dead_buffers();
     const std::lock_guard lock(mutex_);
     const TimePoint point{queue, timeline.submitted + 1};
     for (const ResourceUse& use : work.uses) use.resource->add_waits(use.writes, work.after);
@@ -172,6 +174,15 @@ class Scheduler {
     release_finished();
   }
 
+  /// See DeadBuffers.
+  void destroy_when_idle(DeadBuffer dead, VkDeviceSize bytes) {
+    {
+      const std::lock_guard lock(mutex_);
+      dead_buffers_.add(std::move(dead), bytes);
+    }
+    destroy_dead_if_idle();
+  }
+
   [[nodiscard]] bool shutting_down() const noexcept { return shutting_down_; }
 
   /// For the device's end: waits as far as a failing device allows, then releases everything.
@@ -187,6 +198,7 @@ class Scheduler {
     for (Timeline& timeline : timelines_) {
       for (std::shared_ptr<void> held; timeline.in_flight.take_finished(UINT64_MAX, held);) held = nullptr;
     }
+    destroy_dead_if_idle();
   }
 
  private:
@@ -250,6 +262,28 @@ class Scheduler {
         if (!timeline.in_flight.take_finished(timeline.finished, released)) break;
       }
     }
+    destroy_dead_if_idle();
+  }
+
+  /// Not for ever, since work may be waiting for a semaphore that this thread signals later.
+  void pause_for_dead_buffers() {
+    for (std::uint32_t queue = 0; queue < queue_count(); ++queue) {
+      if (wait({queue, timelines_[queue].submitted}, std::chrono::seconds(1))) continue;
+      const std::lock_guard lock(mutex_);
+      return dead_buffers_.put_off();
+    }
+  }
+
+  void destroy_dead_if_idle() {
+    if (dead_buffers_.empty()) return;
+    const std::unique_lock turn(releasing_, std::try_to_lock);
+    if (!turn) return;
+    Vector<DeadBuffer> memory;
+    const std::lock_guard lock(mutex_);
+    for (const Timeline& timeline : timelines_) {
+      if (timeline.finished < timeline.submitted && !shutting_down_) return;
+    }
+    memory = dead_buffers_.destroy();
   }
 
   struct SemaphoreList {
@@ -314,6 +348,7 @@ class Scheduler {
   /// One lock for all queues, so that the order of submissions agrees with their dependencies.
   std::mutex mutex_;
   std::recursive_mutex releasing_;
+  DeadBuffers dead_buffers_;
   SemaphoreList waits_;
   SemaphoreList signals_;
   Vector<VkPipelineStageFlags> wait_stages_;

@@ -54,6 +54,7 @@ class DeviceState {
   }
 
   [[nodiscard]] const DeviceInfo& info() const noexcept { return physical.info(); }
+  [[nodiscard]] bool is_moltenvk() const noexcept { return info().driver_id == VK_DRIVER_ID_MOLTENVK; }
 
   /// Makes an owned object with a `vkCreate...` of the usual form.
   template <class Info, class T>

@@ -7,7 +7,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
+#include <scoria/detail/core/shared.hpp>
 #include <scoria/detail/device/resource.hpp>
 #include <scoria/detail/memory/owned_allocation.hpp>
 #include <scoria/device/device.hpp>
@@ -17,6 +19,20 @@ namespace scoria::detail {
 
 /// A VkBuffer and its memory. Work in flight holds these, not the Buffer.
 struct BufferRecord : Resource {
+  BufferRecord() = default;
+  BufferRecord(const BufferRecord&) = delete;
+  BufferRecord& operator=(const BufferRecord&) = delete;
+  ~BufferRecord() {
+    if (address == 0 || !buffer.owned() || !device->is_moltenvk()) return;
+    try {
+      VkMemoryRequirements taken{};
+      device->vk.vkGetBufferMemoryRequirements(device->handle.get(), buffer.get(), &taken);
+      std::shared_ptr<void> memory = new_shared<Backing>(std::move(allocation), std::move(adopted_memory));
+      device->scheduler.destroy_when_idle({std::move(memory), std::move(buffer)}, taken.size);
+    } catch (...) {  // With no memory to keep it in, the buffer goes at once.
+    }
+  }
+
   DeviceState* device = nullptr;
   OwnedAllocation allocation;
   Handle<VkDeviceMemory> adopted_memory;
@@ -40,6 +56,8 @@ struct BufferRecord : Resource {
   }
 
  private:
+  using Backing = std::pair<OwnedAllocation, Handle<VkDeviceMemory>>;
+
   void synchronise(PFN_vkFlushMappedMemoryRanges function, VkDeviceSize offset, VkDeviceSize bytes,
                    std::string_view what) const {
     const Allocation& memory = allocation.get();

@@ -79,7 +79,7 @@ class Pipeline {
 
   static std::vector<std::uint32_t> module_for(const DeviceState& device, std::span<const std::uint32_t> words) {
     std::vector<std::uint32_t> plain = spv::module_for_driver(words);
-    const bool widens = device.info().driver_id == VK_DRIVER_ID_MOLTENVK && device.features.contains(Feature::int64);
+    const bool widens = device.is_moltenvk() && device.features.contains(Feature::int64);
     if (widens) return spv::WideMultiplier::rewrite(plain);
     return plain;
   }
@@ -99,7 +99,8 @@ class Pipeline {
 
   void create_layout(const DeviceState& device) {
     sets.resize(reflection.bindings.empty() ? 0 : reflection.bindings.back().set + 1);
-    pushes_descriptors = sets.size() == 1 && descriptor_slots.size() <= most_pushed &&
+    // MoltenVK gives the array in a pushed buffer a length of 0.
+    pushes_descriptors = sets.size() == 1 && descriptor_slots.size() <= most_pushed && !device.is_moltenvk() &&
                          contains(device.extensions, VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME);
     const VkDescriptorSetLayoutCreateFlags flags =
         pushes_descriptors ? VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR : 0;

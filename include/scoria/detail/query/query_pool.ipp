@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
+#include <span>
 
 #include <scoria/detail/core/shared.hpp>
 #include <scoria/detail/device/state.hpp>
@@ -34,8 +36,12 @@ SCORIA_DETAIL_INLINE bool is_written(DeviceState& device, const QueryPoolRecord&
   return device.scheduler.is_written(pool);
 }
 
-SCORIA_DETAIL_INLINE void wait_until_written(DeviceState& device, const QueryPoolRecord& pool) {
+SCORIA_DETAIL_INLINE void wait_until_written(DeviceState& device, const QueryPoolRecord& pool, std::uint32_t index) {
   device.scheduler.wait_for_host(pool, false);
+  if (const VkQueryResultFlags flags = finished_query_flags(device); (flags & VK_QUERY_RESULT_WAIT_BIT) != 0) {
+    std::uint64_t numbers[32];
+    static_cast<void>(read_query(device, pool.pool.get(), index, std::as_writable_bytes(std::span(numbers)), flags));
+  }
 }
 
 }  // namespace scoria::detail
