@@ -1,4 +1,4 @@
-# A parent with Vulkan-Headers and volk targets of its own, which checks that Scoria uses them and changes nothing.
+# A parent with its own Vulkan-Headers, volk and glslang, which checks that Scoria uses them and changes nothing.
 cmake_minimum_required(VERSION 3.21)
 project(consumer LANGUAGES C CXX)
 enable_testing()
@@ -13,6 +13,10 @@ find_path(volk_dir volk.c REQUIRED)
 add_library(volk STATIC "${volk_dir}/volk.c")
 target_include_directories(volk SYSTEM PUBLIC "${volk_dir}")
 target_compile_definitions(volk INTERFACE PARENT_VOLK)
+
+find_package(Threads REQUIRED)
+find_package(glslang CONFIG REQUIRED)
+set(CMAKE_DISABLE_FIND_PACKAGE_glslang ON) # so Scoria has only the targets
 
 function(describe_settings result)
   get_property(names DIRECTORY PROPERTY CACHE_VARIABLES)
