@@ -223,6 +223,7 @@ TEST_CASE("Profiled lists share query pools, of which Metal has few", "[moltenvk
   const Gpu gpu(fake);
   const Profiler profiler(gpu.device);
   std::vector<CommandList> lists;
+  lists.reserve(100);
   for (int i = 0; i < 100; ++i) {
     lists.push_back(gpu.queue.record([&](Commands& cmd) { const auto zone = profiler.zone(cmd, "zone"); }));
   }
